@@ -1,0 +1,82 @@
+// Package checkpoint supplies a model's weights, from safetensors or from a seed.
+package checkpoint
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/edsrzf/mmap-go"
+	"github.com/nlpodyssey/safetensors"
+	"github.com/x448/float16"
+)
+
+// File is an open safetensors file. It reads one tensor at a time.
+type File struct {
+	file    *os.File
+	start   int64
+	tensors map[string]*safetensors.TensorInfo
+}
+
+// Open checks that a file's header agrees with its length.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	opened := &File{file: file}
+	if err := opened.readHeader(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s is cut off, or is not safetensors: %w", filepath.Base(path), err), file.Close())
+	}
+	return opened, nil
+}
+
+func (f *File) readHeader() error {
+	// The parser wants the whole file, and touches only its header.
+	whole, err := mmap.Map(f.file, mmap.RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	const lengthBytes = 8
+	length, header, err := safetensors.ReadMetadata(whole)
+	f.start, f.tensors = lengthBytes+int64(length), header.Tensors()
+	return errors.Join(err, whole.Unmap())
+}
+
+// Load returns a tensor as float32, or an error if it has another shape.
+func (f *File) Load(name string, shape []int) ([]float32, error) {
+	info, found := f.tensors[name]
+	if !found {
+		return nil, fmt.Errorf("the weights have no %s", name)
+	}
+	if !slices.EqualFunc(info.Shape, shape, func(has uint64, want int) bool { return has == uint64(want) }) {
+		return nil, fmt.Errorf("the weight %s has the shape %v, not %v", name, info.Shape, shape)
+	}
+	decode, known := decoders[info.DType]
+	if !known {
+		return nil, fmt.Errorf("the weight %s holds %v, not floating-point numbers", name, info.DType)
+	}
+	raw := make([]byte, info.DataOffsets[1]-info.DataOffsets[0])
+	if _, err := f.file.ReadAt(raw, f.start+int64(info.DataOffsets[0])); err != nil {
+		return nil, fmt.Errorf("reading the weight %s: %w", name, err)
+	}
+	size := int(info.DType.Size())
+	values := make([]float32, len(raw)/size)
+	for i := range values {
+		values[i] = decode(raw[i*size:])
+	}
+	return values, nil
+}
+
+var decoders = map[safetensors.DType]func([]byte) float32{
+	safetensors.F32:  func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) },
+	safetensors.BF16: func(b []byte) float32 { return math.Float32frombits(uint32(binary.LittleEndian.Uint16(b)) << 16) },
+	safetensors.F16:  func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() },
+}
+
+// Close closes the file.
+func (f *File) Close() error { return f.file.Close() }

@@ -1,0 +1,98 @@
+package graph
+
+import "math"
+
+// SelfAttention lets every position attend to every other. v holds the
+// queries, keys and values side by side: [batch, length, 3 × width].
+func (v *Value) SelfAttention(heads Dim) *Value {
+	g, parts := v.graph, v.Split(-1, 3)
+	if g.target.fused() {
+		fused := &node{domain: microsoft, operator: "MultiHeadAttention", inputs: parts, attributes: attributes{"num_heads": int(heads)}}
+		return g.add(fused, Float32, parts[0].Shape)[0]
+	}
+	return attend(parts[0].byHead(heads), parts[1].byHead(heads), parts[2].byHead(heads), nil)
+}
+
+// Heads gives the sizes of grouped-query attention.
+type Heads struct {
+	Query, KeyValue, Size Dim
+}
+
+// Rotary holds the cosines and sines of rotary positions, each [positions, head size ÷ 2].
+type Rotary struct {
+	cos, sin *Value
+}
+
+// Rotary makes the tables for the given number of positions.
+func (g *Graph) Rotary(positions, headSize Dim, base float64) Rotary {
+	var cos, sin []float32
+	for position := range positions {
+		for pair := range headSize / 2 {
+			s, c := math.Sincos(float64(position) * math.Pow(base, -2*float64(pair)/float64(headSize)))
+			cos, sin = append(cos, float32(c)), append(sin, float32(s))
+		}
+	}
+	return Rotary{Constant(g, cos, positions, headSize/2), Constant(g, sin, positions, headSize/2)}
+}
+
+// Cache holds one layer's keys and values, each [batch, key heads, capacity, head size].
+type Cache struct {
+	Keys, Values *Value
+	// Last is each row's last position, int32 [batch], and Total the longest
+	// row's length, int32 [1]. Both count the new tokens.
+	Last, Total *Value
+}
+
+// CausalAttention lets each position attend to itself and those before it. v
+// holds the queries, keys and values side by side: [batch, length, all heads × size].
+//
+// With a cache, v continues what the cache holds, and the cache's Keys and
+// Values are replaced by ones that include v. That takes a fused operator on
+// every target. Without one, v is the whole sequence, in plain operators.
+func (v *Value) CausalAttention(heads Heads, rotary Rotary, cache *Cache) *Value {
+	g, batch, length := v.graph, v.Shape[0], v.Shape[1]
+	queryWidth, keyWidth := heads.Query*heads.Size, heads.KeyValue*heads.Size
+	mustFit(v.Shape.Last() == queryWidth+2*keyWidth, "%v for the heads %v", v.Shape, heads)
+	if cache != nil {
+		outputs := g.add(&node{
+			domain: microsoft, operator: "GroupQueryAttention",
+			inputs:     []*Value{v, nil, nil, cache.Keys, cache.Values, cache.Last, cache.Total, rotary.cos, rotary.sin},
+			attributes: attributes{"num_heads": int(heads.Query), "kv_num_heads": int(heads.KeyValue), "do_rotary": 1},
+		}, Float32, v.Shape.with(-1, queryWidth), cache.Keys.Shape, cache.Values.Shape)
+		cache.Keys, cache.Values = outputs[1], outputs[2]
+		return outputs[0]
+	}
+
+	shared := func(part *Value) *Value { // each key head serves a group of query heads
+		return part.Reshape(batch, heads.KeyValue, 1, length, heads.Size).
+			Expand(batch, heads.KeyValue, heads.Query/heads.KeyValue, length, heads.Size).
+			Reshape(batch, heads.Query, length, heads.Size)
+	}
+	queries := v.Slice(-1, 0, queryWidth).byHead(heads.Query)
+	keys := v.Slice(-1, queryWidth, queryWidth+keyWidth).byHead(heads.KeyValue)
+	values := v.Slice(-1, queryWidth+keyWidth, v.Shape.Last()).byHead(heads.KeyValue)
+	future := g.apply("Trilu", Shape{length, length}, nil, g.Scalar(-1e30).Expand(length, length), Constant(g, []int64{1}))
+	return attend(rotary.turn(queries), shared(rotary.turn(keys)), shared(values), future)
+}
+
+// turn rotates each pair of a head's two halves by its position's angle.
+func (r Rotary) turn(heads *Value) *Value {
+	length, halves := heads.Shape[2], heads.Split(-1, 2)
+	cos, sin := r.cos.Head(0, length), r.sin.Head(0, length)
+	return Concat(-1, halves[0].Mul(cos).Sub(halves[1].Mul(sin)), halves[1].Mul(cos).Add(halves[0].Mul(sin)))
+}
+
+// byHead turns [batch, length, width] into [batch, heads, length, size].
+func (v *Value) byHead(heads Dim) *Value {
+	return v.Reshape(v.Shape[0], v.Shape[1], heads, v.Shape[2]/heads).Transpose(0, 2, 1, 3)
+}
+
+// attend takes [batch, heads, length, size] and gives [batch, length, width].
+func attend(queries, keys, values, mask *Value) *Value {
+	batch, heads, length, size := queries.Shape[0], queries.Shape[1], queries.Shape[2], queries.Shape[3]
+	scores := queries.Scale(float32(1 / math.Sqrt(float64(size)))).MatMul(keys.Transpose(0, 1, 3, 2))
+	if mask != nil {
+		scores = scores.Add(mask)
+	}
+	return scores.Softmax().MatMul(values).Transpose(0, 2, 1, 3).Reshape(batch, length, heads*size)
+}

@@ -1,0 +1,86 @@
+package graph
+
+import (
+	"math"
+	"slices"
+)
+
+// Reshape gives the same elements another shape, which must have the same symbols.
+func (v *Value) Reshape(shape ...Dim) *Value {
+	size, symbols := v.Shape.factors()
+	newSize, newSymbols := Shape(shape).factors()
+	mustFit(size == newSize && slices.Equal(symbols, newSymbols), "%v reshaped to %v", v.Shape, shape)
+
+	sizes := make([]int64, len(shape)) // a zero keeps that axis as it is
+	for i, d := range shape {
+		if !d.symbolic() {
+			sizes[i] = int64(d)
+		} else if i >= len(v.Shape) || v.Shape[i] != d {
+			return v.graph.apply("Reshape", shape, nil, v, v.graph.shapeValue(shape))
+		}
+	}
+	return v.graph.apply("Reshape", shape, nil, v, v.graph.indices(sizes...))
+}
+
+// Transpose puts the axes in the given order.
+func (v *Value) Transpose(order ...int) *Value {
+	mustFit(len(order) == len(v.Shape), "%v in the order %v", v.Shape, order)
+	shape := make(Shape, len(order))
+	for i, axis := range order {
+		shape[i] = v.Shape[axis]
+	}
+	return v.graph.apply("Transpose", shape, attributes{"perm": order}, v)
+}
+
+// Expand repeats the axes of size 1 to fill a shape.
+func (v *Value) Expand(shape ...Dim) *Value {
+	return v.graph.apply("Expand", broadcast(v.Shape, shape), nil, v, v.graph.shapeValue(shape))
+}
+
+// Split cuts an axis into equal parts.
+func (v *Value) Split(axis, parts int) []*Value {
+	whole := v.Shape[v.Shape.axis(axis)]
+	mustFit(!whole.symbolic() && int(whole)%parts == 0, "%v in %d parts", v.Shape, parts)
+	split := &node{operator: "Split", inputs: []*Value{v}, attributes: attributes{"axis": axis, "num_outputs": parts}}
+	return v.graph.add(split, v.kind, slices.Repeat([]Shape{v.Shape.with(axis, whole/Dim(parts))}, parts)...)
+}
+
+// Slice keeps the positions from first up to end along an axis of fixed size.
+func (v *Value) Slice(axis int, first, end Dim) *Value {
+	mustFit(0 <= first && first <= end && end <= v.Shape[v.Shape.axis(axis)], "%d to %d of %v", first, end, v.Shape)
+	return v.slice(axis, int64(first), v.graph.indices(int64(end)), end-first)
+}
+
+// Head keeps the first positions along an axis. Their count may be a symbol.
+func (v *Value) Head(axis int, count Dim) *Value {
+	return v.slice(axis, 0, v.graph.sizeValue(count), count)
+}
+
+// Final keeps only the last position along an axis.
+func (v *Value) Final(axis int) *Value {
+	return v.slice(axis, -1, v.graph.indices(math.MaxInt32), 1)
+}
+
+func (v *Value) slice(axis int, first int64, end *Value, size Dim) *Value {
+	g := v.graph
+	return g.apply("Slice", v.Shape.with(axis, size), nil, v, g.indices(first), end, g.indices(int64(axis)))
+}
+
+// Gather picks positions along an axis.
+func (v *Value) Gather(axis int, positions *Value) *Value {
+	axis = v.Shape.axis(axis)
+	shape := slices.Concat(v.Shape[:axis], positions.Shape, v.Shape[axis+1:])
+	return v.graph.apply("Gather", shape, attributes{"axis": axis}, v, positions)
+}
+
+// Concat joins values along an axis of fixed size.
+func Concat(axis int, parts ...*Value) *Value {
+	first := parts[0].Shape
+	var total Dim
+	for _, part := range parts {
+		size := part.Shape[first.axis(axis)]
+		mustFit(!size.symbolic() && slices.Equal(part.Shape, first.with(axis, size)), "%v joined to %v", part.Shape, first)
+		total += size
+	}
+	return parts[0].graph.apply("Concat", first.with(axis, total), attributes{"axis": axis}, parts...)
+}

@@ -1,0 +1,64 @@
+package graph
+
+import "slices"
+
+// Projection names a linear layer's parameters, Name.weight [Out, in] and,
+// if it has one, Name.bias [Out], as PyTorch stores them.
+type Projection struct {
+	Name string
+	Out  Dim
+	Bias bool
+}
+
+// Linear applies projections to the last axis, as one matrix product, and
+// returns their results side by side.
+func (v *Value) Linear(projections ...Projection) *Value {
+	g, in := v.graph, v.Shape.Last()
+	weights := matrix{columns: int(in)}
+	var bias []float32
+	for _, p := range projections {
+		weights.values = append(weights.values, g.load(p.Name+".weight", p.Out, in)...)
+		weights.rows += int(p.Out)
+		if p.Bias {
+			bias = append(bias, g.load(p.Name+".bias", p.Out)...)
+		}
+	}
+	product := v.timesTransposed(weights)
+	if bias == nil {
+		return product
+	}
+	return product.Add(Constant(g, bias, Dim(weights.rows)))
+}
+
+// manyRows is where a plain 8-bit product starts to beat the blocked one.
+const manyRows = 128
+
+func (v *Value) timesTransposed(weights matrix) *Value {
+	g := v.graph
+	rows, _ := v.Shape[:len(v.Shape)-1].factors()
+	switch {
+	case g.target == CPU && rows >= manyRows:
+		return v.perTokenProduct(weights)
+	case g.target.quantised() && weights.columns%blockSize == 0:
+		return v.blockProduct(weights)
+	default:
+		return v.MatMul(Constant(g, transposed(weights.values, weights.rows), Dim(weights.columns), Dim(weights.rows)))
+	}
+}
+
+// matrix holds weights row by row, a row for each output.
+type matrix struct {
+	values        []float32
+	rows, columns int
+}
+
+func transposed[T any](values []T, rows int) []T {
+	columns := len(values) / rows
+	turned := make([]T, len(values))
+	for r, row := range slices.Collect(slices.Chunk(values, columns)) {
+		for c, value := range row {
+			turned[c*rows+r] = value
+		}
+	}
+	return turned
+}

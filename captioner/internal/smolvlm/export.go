@@ -1,0 +1,81 @@
+package smolvlm
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"descry/captioner/internal/graph"
+	"descry/models/onnx"
+)
+
+// ExportVersion must go up whenever Export would write something else, so that stored exports are made again.
+const ExportVersion = 1
+
+const (
+	visionFile    = "vision.onnx"
+	embeddingFile = "embedding.onnx"
+	decoderFile   = "decoder.onnx"
+)
+
+var (
+	visionSignature    = onnx.Signature{Inputs: []string{"pixels"}, Outputs: []string{"picture"}}
+	embeddingSignature = onnx.Signature{Inputs: []string{"ids"}, Outputs: []string{"embeddings"}}
+)
+
+// cacheNames gives the decoder's input and output for one cache tensor: each layer has keys, then values.
+func cacheNames(tensor int) (past, present string) {
+	name := fmt.Sprint([]string{"keys", "values"}[tensor%2], tensor/2)
+	return "past_" + name, "present_" + name
+}
+
+func (c TextConfig) decoderSignature() onnx.Signature {
+	signature := onnx.Signature{Inputs: []string{"embeddings", "last", "total"}, Outputs: []string{"logits"}}
+	for tensor := range 2 * c.Layers {
+		past, present := cacheNames(tensor)
+		signature.Inputs, signature.Outputs = append(signature.Inputs, past), append(signature.Outputs, present)
+	}
+	return signature
+}
+
+// Export writes the model's three graphs into dir.
+func (c Config) Export(ctx context.Context, dir string, target graph.Target, weights graph.Weights) error {
+	for file, build := range map[string]func(*graph.Graph){
+		visionFile: c.buildVision, embeddingFile: c.Text.buildEmbedding, decoderFile: c.Text.buildDecoder,
+	} {
+		if _, err := graph.Write(ctx, filepath.Join(dir, file), target, weights, build); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Config) buildVision(g *graph.Graph) {
+	g.Output("picture", c.See(g, g.Input("pixels", graph.Float32, 1, 3, c.Vision.ImageSize, c.Vision.ImageSize)))
+}
+
+func (c TextConfig) buildEmbedding(g *graph.Graph) {
+	g.Output("embeddings", c.Embed(g.Input("ids", graph.Int64, g.Symbol("count"))))
+}
+
+func (c TextConfig) buildDecoder(g *graph.Graph) {
+	batch := g.Symbol("batch")
+	embeddings := g.Input("embeddings", graph.Float32, batch, g.Symbol("length"), c.Width)
+	last, total := g.Input("last", graph.Int32, batch), g.Input("total", graph.Int32, 1)
+	past := func(tensor int) *graph.Value {
+		name, _ := cacheNames(tensor)
+		return g.Input(name, graph.Float32, batch, c.KeyHeads, g.Symbol("capacity"), c.HeadSize)
+	}
+	caches := make([]*graph.Cache, c.Layers)
+	for n := range caches {
+		caches[n] = &graph.Cache{Keys: past(2 * n), Values: past(2*n + 1), Last: last, Total: total}
+	}
+
+	g.Output("logits", c.Logits(c.Decode(g, embeddings, caches).Final(1)))
+	for n, cache := range caches {
+		for i, value := range []*graph.Value{cache.Keys, cache.Values} {
+			_, name := cacheNames(2*n + i)
+			g.Output(name, value)
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package smolvlm
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"descry/models/onnx"
+)
+
+// Graphs is an export, loaded. It deals in numbers; Model adds pictures and words.
+type Graphs struct {
+	config                     Config
+	vision, embedding, decoder *onnx.Session
+}
+
+// OpenGraphs loads what Export wrote into dir.
+func OpenGraphs(dir string, config Config, options onnx.Options) (*Graphs, error) {
+	g := &Graphs{config: config}
+	// A few rows of a mapped table cost nothing to read, and the whole would cost a GPU much to hold.
+	lookUp := onnx.Options{Device: onnx.Device{Provider: onnx.CPU}, Threads: 1}
+	var err error
+	if g.vision, err = onnx.Open(filepath.Join(dir, visionFile), visionSignature, options); err == nil {
+		if g.embedding, err = onnx.Open(filepath.Join(dir, embeddingFile), embeddingSignature, lookUp); err == nil {
+			g.decoder, err = onnx.Open(filepath.Join(dir, decoderFile), config.Text.decoderSignature(), options)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, g.Close())
+	}
+	return g, nil
+}
+
+// Close frees the graphs.
+func (g *Graphs) Close() error {
+	return errors.Join(g.vision.Close(), g.embedding.Close(), g.decoder.Close())
+}
+
+// See returns the picture tokens for pixels of shape [3, size, size].
+func (g *Graphs) See(ctx context.Context, pixels []float32) ([]float32, error) {
+	size := int(g.config.Vision.ImageSize)
+	outputs, err := g.vision.Run(ctx, onnx.Tensors{"pixels": onnx.NewTensor(pixels, 1, 3, size, size)}, nil)
+	return outputs["picture"].Floats(), err
+}
+
+// Embed returns the embeddings of tokens, one after another.
+func (g *Graphs) Embed(ctx context.Context, tokens []int) ([]float32, error) {
+	ids := make([]int64, len(tokens))
+	for i, token := range tokens {
+		ids[i] = int64(token)
+	}
+	outputs, err := g.embedding.Run(ctx, onnx.Tensors{"ids": onnx.NewTensor(ids, len(ids))}, nil)
+	return outputs["embeddings"].Floats(), err
+}

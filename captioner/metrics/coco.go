@@ -1,0 +1,124 @@
+package metrics
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxFileBytes is several times the size of COCO's largest caption file.
+const maxFileBytes = 512 << 20
+
+// imageID is written as a number or a string; 42 and "42" are one picture.
+type imageID string
+
+// UnmarshalJSON reads either form.
+func (id *imageID) UnmarshalJSON(data []byte) error {
+	var number json.Number
+	if json.Unmarshal(data, &number) == nil {
+		*id = imageID(number)
+		return nil
+	}
+	if err := json.Unmarshal(data, (*string)(id)); err != nil {
+		return fmt.Errorf("an image_id must be a number or a string: %w", err)
+	}
+	return nil
+}
+
+type annotation struct {
+	ImageID imageID `json:"image_id"`
+	Caption *string `json:"caption"`
+}
+
+// captionFile is a file in either of COCO's layouts.
+type captionFile struct {
+	annotations []annotation
+	isResults   bool // a bare list, and not an object with "annotations"
+}
+
+// ReadItems pairs the candidates in a COCO results file with the references in
+// a COCO annotations file, in the candidates' order. References for pictures
+// that have no candidate are left out.
+func ReadItems(candidatesPath, referencesPath string) ([]Item, error) {
+	candidates, err := readCaptionFile(candidatesPath)
+	if err != nil {
+		return nil, fmt.Errorf("reading candidates from %s: %w", candidatesPath, err)
+	}
+	references, err := readCaptionFile(referencesPath)
+	if err != nil {
+		return nil, fmt.Errorf("reading references from %s: %w", referencesPath, err)
+	}
+	if !candidates.isResults && references.isResults {
+		return nil, fmt.Errorf("the files look swapped: %s is laid out as references, and %s as candidates",
+			candidatesPath, referencesPath)
+	}
+
+	byImage := make(map[imageID][]string)
+	for _, reference := range references.annotations {
+		byImage[reference.ImageID] = append(byImage[reference.ImageID], *reference.Caption)
+	}
+	items := make([]Item, len(candidates.annotations))
+	seen := make(map[imageID]int)
+	for i, candidate := range candidates.annotations {
+		id := candidate.ImageID
+		if first, repeated := seen[id]; repeated {
+			return nil, fmt.Errorf("%s: entries %d and %d are both for image %s; give one candidate for each picture",
+				candidatesPath, first+1, i+1, id)
+		}
+		if byImage[id] == nil {
+			return nil, fmt.Errorf("%s: image %s has no references in %s", candidatesPath, id, referencesPath)
+		}
+		seen[id] = i
+		items[i] = Item{Candidate: *candidate.Caption, References: byImage[id]}
+	}
+	return items, nil
+}
+
+func readCaptionFile(path string) (captionFile, error) {
+	text, err := readText(path)
+	if err != nil {
+		return captionFile{}, err
+	}
+	file := captionFile{isResults: bytes.HasPrefix(bytes.TrimSpace(text), []byte("["))}
+	if file.isResults {
+		err = json.Unmarshal(text, &file.annotations)
+	} else {
+		err = json.Unmarshal(text, &struct{ Annotations *[]annotation }{&file.annotations})
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return captionFile{}, fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	if err != nil {
+		return captionFile{}, fmt.Errorf("it is not in COCO's layout: %w", err)
+	}
+	if len(file.annotations) == 0 {
+		return captionFile{}, errors.New(`it has no captions: expected a list of entries with "image_id" and "caption", alone or under "annotations"`)
+	}
+	for i, entry := range file.annotations {
+		if entry.ImageID == "" || entry.Caption == nil {
+			return captionFile{}, fmt.Errorf(`entry %d needs both "image_id" and "caption"`, i+1)
+		}
+	}
+	return file, nil
+}
+
+func readText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read from
+
+	limited := &io.LimitedReader{R: file, N: maxFileBytes + 1}
+	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	if limited.N == 0 {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxFileBytes>>20)
+	}
+	return text, err
+}

@@ -1,0 +1,47 @@
+package picture
+
+import (
+	"image"
+	"io"
+
+	"github.com/bep/imagemeta"
+	"github.com/disintegration/imaging"
+)
+
+// orientation is EXIF's number, from 1 for upright to 8.
+type orientation uint16
+
+func orientationOf(content io.ReadSeeker, format imagemeta.ImageFormat) orientation {
+	found := orientation(1)
+	if format == 0 {
+		return found
+	}
+	// Viewers show a picture whose metadata is broken as it is stored, and so do we.
+	_, _ = imagemeta.Decode(imagemeta.Options{
+		R: content, ImageFormat: format, Sources: imagemeta.EXIF,
+		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Tag == "Orientation" && tag.Namespace == "IFD0" },
+		HandleTag: func(tag imagemeta.TagInfo) error {
+			switch value := tag.Value.(type) {
+			case uint16:
+				found = orientation(value)
+			case uint32:
+				found = orientation(value)
+			}
+			return imagemeta.ErrStopWalking
+		},
+	})
+	return found
+}
+
+func (o orientation) swapsSides() bool { return o >= 5 && o <= 8 }
+
+func (o orientation) undo(stored *image.NRGBA) *image.NRGBA {
+	turn, needed := map[orientation]func(image.Image) *image.NRGBA{
+		2: imaging.FlipH, 3: imaging.Rotate180, 4: imaging.FlipV,
+		5: imaging.Transpose, 6: imaging.Rotate270, 7: imaging.Transverse, 8: imaging.Rotate90,
+	}[o]
+	if !needed {
+		return stored
+	}
+	return turn(stored)
+}
