@@ -9,12 +9,15 @@ type Role string
 const (
 	Captioner Role = "captioner"
 	Voice     Role = "voice"
+	// Encoder is a network that training starts from.
+	Encoder Role = "encoder"
 )
 
 // The models that are used unless the user picks others.
 const (
 	DefaultCaptioner = "smolvlm-500m"
 	DefaultVoice     = "ljspeech"
+	DefaultEncoder   = "siglip"
 )
 
 // File is one of a model's files.
@@ -71,6 +74,14 @@ func Catalogue() []Listing {
 			{"en_US-ljspeech-medium.onnx.json", 4_972, "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"},
 			{"en_US-ljspeech-medium.onnx", 63_531_379, "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"},
 		},
+	}, {
+		Name: DefaultEncoder, Role: Encoder, Summary: "gives the best trained captioners",
+		Folder: "google/siglip-base-patch16-224/resolve/main",
+		Files:  []File{{"model.safetensors", 812_672_320, "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"}},
+	}, {
+		Name: "resnet-50", Role: Encoder, Summary: "smaller and quicker",
+		Folder: "microsoft/resnet-50/resolve/main",
+		Files:  []File{{"model.safetensors", 102_482_854, "9c6061af1f450bb0847e529fd742aa5066017be379c71bbf5546b198e5b13a1e"}},
 	}}
 }
 

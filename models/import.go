@@ -4,8 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 )
@@ -14,8 +17,8 @@ import (
 type Import struct {
 	Name string
 	Role Role
-	// Paths are its files, which keep their base names.
-	Paths []string
+	// Files gives the path to copy from, for each name that a file will have.
+	Files map[string]string
 	// Replace allows it to take the place of a different model of the same name.
 	Replace bool
 }
@@ -23,13 +26,17 @@ type Import struct {
 // Import copies files into the store and records their hashes. A model that it
 // replaces stays whole until the new one is.
 func (s *Store) Import(ctx context.Context, model Import) error {
-	files := make([]File, len(model.Paths))
-	for i, path := range model.Paths {
-		size, sum, err := checksum(path, sha256.New())
+	names := slices.Sorted(maps.Keys(model.Files))
+	files := make([]File, len(names))
+	for i, name := range names {
+		if name != filepath.Base(name) {
+			return fmt.Errorf("%q is not a file's name", name)
+		}
+		size, sum, err := checksum(model.Files[name], sha256.New())
 		if err != nil {
 			return err
 		}
-		files[i] = File{Name: filepath.Base(path), Size: size, SHA256: sum}
+		files[i] = File{Name: name, Size: size, SHA256: sum}
 	}
 	return s.locked(ctx, model.Name, func() error {
 		switch old, err := s.Find(model.Name); {
@@ -44,13 +51,11 @@ func (s *Store) Import(ctx context.Context, model Import) error {
 		if err := MakeRoom(dir, totalSize(files)); err != nil {
 			return err
 		}
-		names := make([]string, len(files))
-		for i, file := range files {
-			names[i] = file.Name
+		for _, file := range files {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if err := copyFile(model.Paths[i], filepath.Join(dir, file.Name)); err != nil {
+			if err := copyFile(model.Files[file.Name], filepath.Join(dir, file.Name)); err != nil {
 				return err
 			}
 		}

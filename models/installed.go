@@ -92,6 +92,20 @@ func (m *Installed) Pinned() bool {
 	return listed && revision(listing.Files) == m.Revision()
 }
 
+// Has reports whether the model has a file of that name.
+func (m *Installed) Has(name string) bool {
+	return slices.ContainsFunc(m.Files, func(file File) bool { return file.Name == name })
+}
+
+// Paths is Path for several files.
+func (m *Installed) Paths(names ...string) (paths []string, err error) {
+	paths = make([]string, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		paths[i], err = m.Path(names[i])
+	}
+	return paths, err
+}
+
 // Path returns where a file is, after checking its hash.
 func (m *Installed) Path(name string) (string, error) {
 	at := slices.IndexFunc(m.Files, func(file File) bool { return file.Name == name })

@@ -1,19 +1,13 @@
 package metrics
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"descry/captioner/internal/textfile"
 )
-
-// maxFileBytes is several times the size of COCO's largest caption file.
-const maxFileBytes = 512 << 20
 
 // imageID is written as a number or a string; 42 and "42" are one picture.
 type imageID string
@@ -81,18 +75,15 @@ func ReadItems(candidatesPath, referencesPath string) ([]Item, error) {
 }
 
 func readCaptionFile(path string) (captionFile, error) {
-	text, err := readText(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return captionFile{}, err
 	}
-	file := captionFile{isResults: bytes.HasPrefix(bytes.TrimSpace(text), []byte("["))}
+	file := captionFile{isResults: strings.HasPrefix(strings.TrimSpace(text), "[")}
 	if file.isResults {
-		err = json.Unmarshal(text, &file.annotations)
+		err = textfile.Unmarshal(text, &file.annotations)
 	} else {
-		err = json.Unmarshal(text, &struct{ Annotations *[]annotation }{&file.annotations})
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return captionFile{}, fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		err = textfile.Unmarshal(text, &struct{ Annotations *[]annotation }{&file.annotations})
 	}
 	if err != nil {
 		return captionFile{}, fmt.Errorf("it is not in COCO's layout: %w", err)
@@ -106,19 +97,4 @@ func readCaptionFile(path string) (captionFile, error) {
 		}
 	}
 	return file, nil
-}
-
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // only read from
-
-	limited := &io.LimitedReader{R: file, N: maxFileBytes + 1}
-	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	if limited.N == 0 {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxFileBytes>>20)
-	}
-	return text, err
 }

@@ -8,7 +8,8 @@ import (
 
 // Scaling is how a model wants red, green and blue, each from 0 to 1, normalised.
 type Scaling struct {
-	Mean, Deviation [3]float32
+	Mean      [3]float32 `json:"mean"`
+	Deviation [3]float32 `json:"deviation"`
 }
 
 // Pixels squashes an opaque picture to a square, and returns it as [3, side, side].

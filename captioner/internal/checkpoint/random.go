@@ -22,7 +22,7 @@ func (seed Random) Load(name string, shape []int) ([]float32, error) {
 	centre, spread := 0.0, math.Sqrt(3/float64(inputs))
 	if len(shape) == 1 {
 		spread = 0.1
-		if strings.HasSuffix(name, ".weight") { // a norm's gain
+		if strings.HasSuffix(name, ".weight") || strings.HasSuffix(name, ".running_var") { // those of a norm
 			centre = 1
 		}
 	}

@@ -90,7 +90,7 @@ func (v *Value) byHead(heads Dim) *Value {
 // attend takes [batch, heads, length, size] and gives [batch, length, width].
 func attend(queries, keys, values, mask *Value) *Value {
 	batch, heads, length, size := queries.Shape[0], queries.Shape[1], queries.Shape[2], queries.Shape[3]
-	scores := queries.Scale(float32(1 / math.Sqrt(float64(size)))).MatMul(keys.Transpose(0, 1, 3, 2))
+	scores := queries.Scale(float32(1 / math.Sqrt(float64(size)))).MatMul(keys.Turned())
 	if mask != nil {
 		scores = scores.Add(mask)
 	}

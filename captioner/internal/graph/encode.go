@@ -77,8 +77,8 @@ func (n *node) encode() message {
 
 // encodeAttribute returns an AttributeProto.
 func encodeAttribute(name string, value any) message {
-	const nameField, floatField, intField, intsField, typeField = 1, 2, 3, 8, 20
-	const floatType, intType, intsType = 1, 2, 7
+	const nameField, floatField, intField, stringField, intsField, typeField = 1, 2, 3, 4, 8, 20
+	const floatType, intType, stringType, intsType = 1, 2, 3, 7
 	m := message{}.text(nameField, name)
 	switch value := value.(type) {
 	case float32:
@@ -86,6 +86,8 @@ func encodeAttribute(name string, value any) message {
 		return m.number(typeField, floatType)
 	case int:
 		return m.number(intField, value).number(typeField, intType)
+	case string:
+		return m.text(stringField, value).number(typeField, stringType)
 	case []int:
 		for _, one := range value {
 			m = m.number(intsField, one)

@@ -14,12 +14,6 @@ import (
 	"descry/models/onnx"
 )
 
-// Weights supplies a model's parameters.
-type Weights interface {
-	// Load returns the parameter of that name, or an error if it has another shape.
-	Load(name string, shape []int) ([]float32, error)
-}
-
 // Type is an ONNX element type.
 type Type int
 
@@ -42,10 +36,14 @@ type Graph struct {
 
 	names     int
 	symbols   []string
+	measured  map[Dim]*Value // a value that has each symbol
 	inputs    []*Value
 	outputs   []*Value
 	constants []constant
 	nodes     []*node
+
+	learns     func(name string) bool
+	parameters []*Value
 }
 
 // Value is a tensor in a graph.
@@ -55,6 +53,8 @@ type Value struct {
 	graph *Graph
 	name  string
 	kind  Type
+	// numbers holds a constant list of axes or positions, for gradients to read.
+	numbers []int64
 }
 
 type node struct {
@@ -63,7 +63,7 @@ type node struct {
 	attributes       attributes
 }
 
-// attributes holds int, float32 and []int values by name.
+// attributes holds int, float32, string and []int values by name.
 type attributes map[string]any
 
 // microsoft is the domain of ONNX Runtime's own operators.
@@ -73,6 +73,7 @@ const microsoft = "com.microsoft"
 func (g *Graph) Input(name string, kind Type, shape ...Dim) *Value {
 	input := &Value{Shape: shape, graph: g, name: name, kind: kind}
 	g.inputs = append(g.inputs, input)
+	g.measure(input)
 	return input
 }
 
@@ -84,18 +85,6 @@ func (g *Graph) Output(name string, value *Value) {
 	}
 	value.name = name
 	g.outputs = append(g.outputs, value)
-}
-
-// Weight returns a parameter as it is stored.
-func (g *Graph) Weight(name string, shape ...Dim) *Value {
-	return Constant(g, g.load(name, shape...), shape...)
-}
-
-func (g *Graph) load(name string, shape ...Dim) []float32 {
-	abandonOn(g.cancelled())
-	values, err := g.weights.Load(name, Shape(shape).ints())
-	abandonOn(err)
-	return values
 }
 
 // Constant puts fixed values in the graph.
@@ -120,7 +109,14 @@ func Constant[T float32 | uint8 | int8 | int32 | int64](g *Graph, values []T, sh
 // Scalar is a float32 constant with no dimensions.
 func (g *Graph) Scalar(value float32) *Value { return Constant(g, []float32{value}) }
 
-func (g *Graph) indices(values ...int64) *Value { return Constant(g, values, Dim(len(values))) }
+// Zeros is a float32 tensor of zeros.
+func (g *Graph) Zeros(shape ...Dim) *Value { return g.Scalar(0).Expand(shape...) }
+
+func (g *Graph) indices(values ...int64) *Value {
+	list := Constant(g, values, Dim(len(values)))
+	list.numbers = values
+	return list
+}
 
 func (g *Graph) constant(kind Type, shape Shape, raw []byte) *Value {
 	stored := constant{value: g.newValue(kind, shape)}
@@ -152,10 +148,35 @@ func (g *Graph) apply(operator string, shape Shape, with attributes, inputs ...*
 // add appends a node, with one output for each shape.
 func (g *Graph) add(n *node, kind Type, shapes ...Shape) []*Value {
 	for _, shape := range shapes {
-		n.outputs = append(n.outputs, g.newValue(kind, shape))
+		g.measure(g.addOutput(n, kind, shape))
 	}
 	g.nodes = append(g.nodes, n)
 	return n.outputs
+}
+
+func (g *Graph) addOutput(n *node, kind Type, shape Shape) *Value {
+	n.outputs = append(n.outputs, g.newValue(kind, shape))
+	return n.outputs[len(n.outputs)-1]
+}
+
+// prune drops the nodes and constants that no output needs.
+func (g *Graph) prune() {
+	needed := map[*Value]bool{}
+	for _, output := range g.outputs {
+		needed[output] = true
+	}
+	unneeded := func(n *node) bool {
+		return !slices.ContainsFunc(n.outputs, func(v *Value) bool { return needed[v] })
+	}
+	for _, n := range slices.Backward(g.nodes) {
+		if !unneeded(n) {
+			for _, input := range n.inputs {
+				needed[input] = true
+			}
+		}
+	}
+	g.nodes = slices.DeleteFunc(g.nodes, unneeded)
+	g.constants = slices.DeleteFunc(g.constants, func(c constant) bool { return !needed[c.value] })
 }
 
 func (g *Graph) signature() onnx.Signature {

@@ -15,10 +15,7 @@ func (v *Value) Embedding(name string, count, width Dim) *Value {
 func (v *Value) LayerNorm(name string, epsilon float32) *Value {
 	g := v.graph
 	gain, bias := g.Weight(name+".weight", v.Shape.Last()), g.Weight(name+".bias", v.Shape.Last())
-	if g.target.fused() {
-		return g.apply("LayerNormalization", v.Shape, attributes{"epsilon": epsilon}, v, gain, bias)
-	}
-	return v.Sub(v.Mean(-1)).overRootMeanSquare(epsilon).Mul(gain).Add(bias)
+	return g.apply("LayerNormalization", v.Shape, attributes{"epsilon": epsilon}, v, gain, bias)
 }
 
 // RMSNorm divides the last axis by its root mean square, then applies name.weight.
@@ -28,11 +25,7 @@ func (v *Value) RMSNorm(name string, epsilon float32) *Value {
 	if g.target.fused() {
 		return g.apply("SimplifiedLayerNormalization", v.Shape, attributes{"epsilon": epsilon, "axis": -1}, v, gain)
 	}
-	return v.overRootMeanSquare(epsilon).Mul(gain)
-}
-
-func (v *Value) overRootMeanSquare(epsilon float32) *Value {
-	return v.Div(v.Mul(v).Mean(-1).Shift(epsilon).Sqrt())
+	return v.Div(v.Mul(v).Mean(-1).Shift(epsilon).Sqrt()).Mul(gain)
 }
 
 // GELU is the Gaussian error linear unit, in its tanh form.
@@ -47,22 +40,9 @@ func (v *Value) GELU() *Value {
 // SiLU is v × sigmoid(v). The runtime fuses it by itself.
 func (v *Value) SiLU() *Value { return v.Mul(v.Sigmoid()) }
 
-// Convolution names a square convolution's parameters, Name.weight
-// [Out, in, Kernel, Kernel] and, if it has one, Name.bias [Out].
-type Convolution struct {
-	Name                         string
-	Out, Kernel, Stride, Padding Dim
-	Bias                         bool
-}
-
-// Convolve applies a convolution to pictures of shape [batch, channels, height, width].
-func (v *Value) Convolve(c Convolution) *Value {
-	g := v.graph
-	inputs := []*Value{v, g.Weight(c.Name+".weight", c.Out, v.Shape[1], c.Kernel, c.Kernel)}
-	if c.Bias {
-		inputs = append(inputs, g.Weight(c.Name+".bias", c.Out))
-	}
-	after := func(size Dim) Dim { return (size+2*c.Padding-c.Kernel)/c.Stride + 1 }
-	with := attributes{"strides": Shape{c.Stride, c.Stride}.ints(), "pads": Shape{c.Padding, c.Padding, c.Padding, c.Padding}.ints()}
-	return g.apply("Conv", Shape{v.Shape[0], c.Out, after(v.Shape[2]), after(v.Shape[3])}, with, inputs...)
+// CrossEntropy takes logits [tokens, vocabulary], and targets and weights
+// [tokens, 1]. It returns the weighted sum of negative log-likelihoods, [1, 1].
+func (v *Value) CrossEntropy(targets, weights *Value) *Value {
+	likelihoods := v.graph.apply("GatherElements", targets.Shape, attributes{"axis": 1}, v.unary("LogSoftmax"), targets)
+	return likelihoods.Mul(weights).Sum(0).Scale(-1)
 }

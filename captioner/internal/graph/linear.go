@@ -14,6 +14,9 @@ type Projection struct {
 // returns their results side by side.
 func (v *Value) Linear(projections ...Projection) *Value {
 	g, in := v.graph, v.Shape.Last()
+	if g.learned(projections[0].Name + ".weight") {
+		return v.learnedLinear(projections)
+	}
 	weights := matrix{columns: int(in)}
 	var bias []float32
 	for _, p := range projections {
@@ -28,6 +31,19 @@ func (v *Value) Linear(projections ...Projection) *Value {
 		return product
 	}
 	return product.Add(Constant(g, bias, Dim(weights.rows)))
+}
+
+func (v *Value) learnedLinear(projections []Projection) *Value {
+	g, results := v.graph, make([]*Value, len(projections))
+	for i, p := range projections {
+		weights := g.Weight(p.Name+".weight", p.Out, v.Shape.Last())
+		var bias []*Value
+		if p.Bias {
+			bias = append(bias, g.Weight(p.Name+".bias", p.Out))
+		}
+		results[i] = gemm(v.Rows(), false, weights, true, bias...).reshape(v.Shape.with(-1, p.Out))
+	}
+	return Concat(-1, results...)
 }
 
 // manyRows is where a plain 8-bit product starts to beat the blocked one.

@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Dim is the size of one axis: a number, or a symbol from Graph.Symbol.
 // Arithmetic on a symbol has no meaning.
@@ -55,7 +58,8 @@ func (s Shape) with(axis int, size Dim) Shape {
 	return changed
 }
 
-func (s Shape) ints() []int {
+// Ints returns the sizes of a shape with no symbols.
+func (s Shape) Ints() []int {
 	sizes := make([]int, len(s))
 	for i, d := range s {
 		sizes[i] = int(d)
@@ -79,7 +83,19 @@ func broadcast(a, b Shape) Shape {
 	return joined
 }
 
-// shapeValue returns a shape as a tensor, reading each symbol from an input that has it.
+// measure notes where the size of each new symbol can be read.
+func (g *Graph) measure(v *Value) {
+	for _, d := range v.Shape {
+		if d.symbolic() && g.measured[d] == nil {
+			g.measured[d] = v
+		}
+	}
+}
+
+// derived names a size that follows from symbols, such as their product.
+func (g *Graph) derived(how string, from ...Dim) Dim { return g.Symbol(fmt.Sprint(how, from)) }
+
+// shapeValue returns a shape as a tensor.
 func (g *Graph) shapeValue(shape Shape) *Value {
 	sizes := make([]*Value, len(shape))
 	for i, d := range shape {
@@ -92,11 +108,8 @@ func (g *Graph) sizeValue(d Dim) *Value {
 	if !d.symbolic() {
 		return g.indices(int64(d))
 	}
-	for _, input := range g.inputs {
-		if axis := slices.Index(input.Shape, d); axis >= 0 {
-			read := &node{operator: "Shape", inputs: []*Value{input}, attributes: attributes{"start": axis, "end": axis + 1}}
-			return g.add(read, Int64, Shape{1})[0]
-		}
-	}
-	panic("graph: no input has the size " + g.symbolName(d))
+	source := g.measured[d]
+	mustFit(source != nil, "nothing has the size %s", g.symbolName(d))
+	axis := slices.Index(source.Shape, d)
+	return g.add(&node{operator: "Shape", inputs: []*Value{source}, attributes: attributes{"start": axis, "end": axis + 1}}, Int64, Shape{1})[0]
 }

@@ -18,7 +18,7 @@ func Write(ctx context.Context, path string, target Target, weights Weights, bui
 	if err != nil {
 		return onnx.Signature{}, err
 	}
-	g := &Graph{target: target, weights: weights, data: &dataFile{file: file}, cancelled: ctx.Err}
+	g := &Graph{target: target, weights: weights, data: &dataFile{file: file}, cancelled: ctx.Err, measured: map[Dim]*Value{}}
 	if err = errors.Join(g.build(build), file.Close()); err == nil {
 		err = os.WriteFile(path, g.encode(), 0o600)
 	}
@@ -48,6 +48,7 @@ func (g *Graph) build(build func(*Graph)) (err error) {
 		}
 	}()
 	build(g)
+	g.prune()
 	return nil
 }
 
@@ -74,6 +75,9 @@ type dataFile struct {
 const alignment = 4096
 
 func (d *dataFile) append(raw []byte) extent {
+	if d == nil { // the graph is only being surveyed
+		return extent{}
+	}
 	at := extent{offset: (d.end + alignment - 1) / alignment * alignment, length: int64(len(raw))}
 	d.end = at.offset + at.length
 	_, err := d.file.WriteAt(raw, at.offset)

@@ -51,42 +51,67 @@ func (h Hypothesis) MeanLogProbability() float64 {
 // ErrNotANumber means that the model's arithmetic has failed, so that any sentence would be invented.
 var ErrNotANumber = errors.New("the model gave scores that are not numbers")
 
-// Beam returns up to Width sentences, best first. Those that were cut off come
-// last. The beam narrows by one for each sentence that finishes.
-func Beam(ctx context.Context, decoder Decoder, options Options) ([]Hypothesis, error) {
+// Search picks one picture's tokens, step by step.
+type Search interface {
+	// Advance takes the logits of each row, of which there is one at first. It
+	// returns the next rows, as Decoder.Step takes them, and none at the end.
+	Advance(logits [][]float32) (parents, tokens []int, err error)
+	// Sentences returns what was found.
+	Sentences() []Hypothesis
+}
+
+// Run drives a search to its end.
+func Run(ctx context.Context, decoder Decoder, search Search) ([]Hypothesis, error) {
 	first, err := decoder.Start(ctx)
-	if err != nil {
-		return nil, err
-	}
-	live, logits := []Hypothesis{{}}, [][]float32{first}
-	var finished []Hypothesis
-	for length := 1; ; length++ {
-		best, err := bestExtensions(live, logits, options.Width-len(finished))
-		if err != nil {
-			return nil, err
-		}
-		var next []Hypothesis
+	for logits := [][]float32{first}; err == nil; {
 		var parents, tokens []int
-		for _, e := range best {
-			sentence := Hypothesis{Tokens: live[e.parent].Tokens, LogProbability: e.logProbability, Finished: e.token == options.End}
-			if sentence.Finished {
-				finished = append(finished, sentence)
-				continue
-			}
-			sentence.Tokens = append(slices.Clip(sentence.Tokens), e.token)
-			next, parents, tokens = append(next, sentence), append(parents, e.parent), append(tokens, e.token)
-		}
-		if live = next; len(live) == 0 || length >= options.MaxTokens {
+		if parents, tokens, err = search.Advance(logits); err != nil {
 			break
 		}
-		if logits, err = decoder.Step(ctx, parents, tokens); err != nil {
-			return nil, err
+		if len(tokens) == 0 {
+			return search.Sentences(), nil
+		}
+		logits, err = decoder.Step(ctx, parents, tokens)
+	}
+	return nil, err
+}
+
+// Beam finds up to Width sentences, best first. Those that were cut off come
+// last. The beam narrows by one for each sentence that finishes.
+func Beam(options Options) Search { return &beam{Options: options, live: []Hypothesis{{}}} }
+
+type beam struct {
+	Options
+	live, finished []Hypothesis
+}
+
+func (b *beam) Advance(logits [][]float32) (parents, tokens []int, err error) {
+	best, err := bestExtensions(b.live, logits, b.Width-len(b.finished))
+	if err != nil {
+		return nil, nil, err
+	}
+	var next []Hypothesis
+	for _, e := range best {
+		sentence := Hypothesis{Tokens: b.live[e.parent].Tokens, LogProbability: e.logProbability, Finished: e.token == b.End}
+		if sentence.Finished {
+			b.finished = append(b.finished, sentence)
+			continue
+		}
+		sentence.Tokens = append(slices.Clip(sentence.Tokens), e.token)
+		next = append(next, sentence)
+		if len(sentence.Tokens) < b.MaxTokens {
+			parents, tokens = append(parents, e.parent), append(tokens, e.token)
 		}
 	}
-	slices.SortStableFunc(finished, func(a, b Hypothesis) int {
-		return cmp.Compare(b.MeanLogProbability(), a.MeanLogProbability())
+	b.live = next
+	return parents, tokens, nil
+}
+
+func (b *beam) Sentences() []Hypothesis {
+	slices.SortStableFunc(b.finished, func(x, y Hypothesis) int {
+		return cmp.Compare(y.MeanLogProbability(), x.MeanLogProbability())
 	})
-	return append(finished, live...), nil
+	return slices.Concat(b.finished, b.live)
 }
 
 type extension struct {

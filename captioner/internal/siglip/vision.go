@@ -28,12 +28,10 @@ func (c Config) Grid() graph.Dim { return c.ImageSize / c.PatchSize }
 // Vision turns pixels [batch, 3, size, size] into patches [batch, grid², width].
 // The names of its weights start with prefix.
 func (c Config) Vision(g *graph.Graph, prefix string, pixels *graph.Value) *graph.Value {
-	batch, patches := pixels.Shape[0], c.Grid()*c.Grid()
-	x := pixels.Convolve(graph.Convolution{ //                  [batch, width, grid, grid]
-		Name: prefix + "embeddings.patch_embedding", Out: c.Width, Kernel: c.PatchSize, Stride: c.PatchSize, Bias: true,
-	})
-	x = x.Reshape(batch, c.Width, patches).Transpose(0, 2, 1) // [batch, patches, width]
-	x = x.Add(g.Weight(prefix+"embeddings.position_embedding.weight", patches, c.Width))
+	x := pixels.Convolve(graph.Convolution{
+		Name: prefix + "embeddings.patch_embedding", Out: c.Width, Window: graph.Window{Kernel: c.PatchSize, Stride: c.PatchSize},
+	}).Cells() // [batch, patches, width]
+	x = x.Add(g.Weight(prefix+"embeddings.position_embedding.weight", c.Grid()*c.Grid(), c.Width))
 
 	for n := range c.Layers {
 		layer := fmt.Sprintf("%sencoder.layers.%d.", prefix, n)

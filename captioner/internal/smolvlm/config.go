@@ -11,9 +11,6 @@ import (
 	"descry/captioner/internal/siglip"
 )
 
-// ModelType is what config.json calls this architecture.
-const ModelType = "idefics3"
-
 // maxPositions bounds the prompt and the answer together.
 const maxPositions = 1024
 

@@ -2,8 +2,10 @@ package smolvlm
 
 import (
 	"context"
+	_ "embed" // for Manual
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"descry/captioner/internal/graph"
 	"descry/models/onnx"
@@ -11,6 +13,11 @@ import (
 
 // ExportVersion must go up whenever Export would write something else, so that stored exports are made again.
 const ExportVersion = 1
+
+// Manual is a page on the inputs and outputs of an export.
+//
+//go:embed manual.md
+var Manual string
 
 const (
 	visionFile    = "vision.onnx"
@@ -48,6 +55,11 @@ func (c Config) Export(ctx context.Context, dir string, target graph.Target, wei
 		}
 	}
 	return nil
+}
+
+// Parameters lists the weights that Export needs.
+func (c Config) Parameters() []graph.Parameter {
+	return slices.Concat(graph.Survey(c.buildVision), graph.Survey(c.Text.buildEmbedding), graph.Survey(c.Text.buildDecoder))
 }
 
 func (c Config) buildVision(g *graph.Graph) {

@@ -55,7 +55,7 @@ func (m *Model) Caption(ctx context.Context, pictureTokens []float32, width int)
 		return nil, err
 	}
 	prompt := slices.Insert(words, len(m.before)*int(m.config.Text.Width), pictureTokens...)
-	return search.Beam(ctx, m.Continue(prompt, maxCaptionTokens), search.Options{Width: width, End: m.end, MaxTokens: maxCaptionTokens})
+	return search.Run(ctx, m.Continue(prompt, maxCaptionTokens), search.Beam(search.Options{Width: width, End: m.end, MaxTokens: maxCaptionTokens}))
 }
 
 // Text spells out a caption.

@@ -1,0 +1,114 @@
+package narrator
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"descry/models"
+	"descry/speech"
+)
+
+// Size spells out its unit, which voices say better than "GB".
+func Size(bytes int64) string {
+	if bytes >= 995_000_000 {
+		return fmt.Sprintf("%.1f gigabytes", float64(bytes)/1e9)
+	}
+	if megabytes := (bytes + 500_000) / 1_000_000; megabytes > 0 || bytes == 0 {
+		return Count(int(megabytes), "megabyte")
+	}
+	return "under a megabyte"
+}
+
+// Count gives a number and its noun.
+func Count(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}
+
+// Sentence gives a message a capital and a full stop.
+func Sentence(message string) string {
+	lines := strings.Split(strings.TrimSpace(message), "\n")
+	for i, line := range lines {
+		if first, size := utf8.DecodeRuneInString(line); size > 0 && !strings.ContainsAny(strings.Fields(line + " .")[0], "./-_") {
+			line = string(unicode.ToUpper(first)) + line[size:]
+		}
+		if line != "" && !strings.ContainsAny(line[len(line)-1:], ".?:;") {
+			line += "."
+		}
+		lines[i] = Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Trouble says what went wrong with anything but a picture, and what may mend it.
+func Trouble(err error) string {
+	if full, found := errors.AsType[*models.SpaceError](err); found {
+		return fmt.Sprintf("The disk is too full: %s needs %s, and has %s.", Printable(full.Dir), Size(full.Needed), Size(full.Free))
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		return "The disk is full. Free some space, and try again."
+	}
+	if stopped, found := errors.AsType[*models.DownloadError](err); found {
+		return Sentence(fmt.Sprintf("The download of %s stopped: %v", stopped.Model, stopped.Err)) + " Try again to go on from there."
+	}
+	if errors.Is(err, speech.ErrNoDevice) {
+		return "There is no sound device, so nothing can be spoken."
+	}
+	if faulty, found := errors.AsType[*models.Error](err); found {
+		return Sentence(faulty.Error())
+	}
+	return Sentence(err.Error())
+}
+
+// Fetchable returns the download that would mend err, if one would.
+func Fetchable(err error) (models.Listing, bool) {
+	if faulty, found := errors.AsType[*models.Error](err); found && (errors.Is(err, models.ErrNotInstalled) || errors.Is(err, models.ErrDamaged)) {
+		return models.Listed(faulty.Model)
+	}
+	return models.Listing{}, false
+}
+
+// DeviceChosen reports what `--device auto` settled on.
+func DeviceChosen(device, reason string) string {
+	if device == "cpu" {
+		return Sentence("Using the CPU: " + reason)
+	}
+	return Sentence("Using the graphics card " + reason)
+}
+
+// PlainVoice explains why espeak-ng is speaking.
+func PlainVoice(err error) string { return Trouble(err) + " Speaking with espeak-ng." }
+
+// StoreProgress words the store's progress, seldom enough to listen to.
+type StoreProgress struct {
+	last models.Progress
+	at   time.Time
+}
+
+// Next returns what to say now, which is usually nothing.
+func (s *StoreProgress) Next(progress models.Progress, now time.Time) string {
+	const quiet = 10 * time.Second
+	fresh := progress.Model != s.last.Model || progress.Stage != s.last.Stage
+	if !fresh && (progress.Stage != models.Downloading || now.Sub(s.at) < quiet || percent(progress)/5 == percent(s.last)/5) {
+		return ""
+	}
+	s.last, s.at = progress, now
+	switch {
+	case progress.Stage == models.Preparing:
+		return fmt.Sprintf("Preparing %s for this computer. This is done once.", progress.Model)
+	case progress.Stage == models.Waiting:
+		return fmt.Sprintf("Waiting for another copy of Descry to finish with %s.", progress.Model)
+	case fresh:
+		return fmt.Sprintf("Downloading %s, %s.", progress.Model, Size(progress.Total))
+	}
+	return fmt.Sprintf("%d percent.", percent(progress))
+}
+
+func percent(progress models.Progress) int64 { return 100 * progress.Done / max(1, progress.Total) }

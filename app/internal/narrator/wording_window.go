@@ -1,0 +1,48 @@
+package narrator
+
+import (
+	"fmt"
+
+	"descry/speech"
+)
+
+// The names of the window's controls.
+const (
+	NameOpen     = "Open"
+	NameRepeat   = "Repeat"
+	NameStop     = "Stop"
+	NameCopy     = "Copy"
+	NameSlower   = "Slower"
+	NameFaster   = "Faster"
+	NameDownload = "Download"
+	NamePath     = "Path of a picture or folder"
+	NameResult   = "Description"
+	NamePicture  = "Picture"
+	NameStatus   = "Status"
+)
+
+// What the window says.
+const (
+	Invitation   = "Drop a picture here, or press Control O to open one."
+	ChooserTitle = "Open pictures"
+	NoChooser    = "This desktop has no file chooser. Type the path of a picture or folder, and press Enter."
+
+	starting      = "Descry is starting."
+	ready         = "Descry is ready. " + Invitation
+	stillLoading  = "The picture will be described as soon as the model is ready."
+	nothingYet    = "Nothing has been described yet."
+	nothingGiven  = "There was no file to describe."
+	copied        = "Copied."
+	stopped       = "Stopped."
+	looking       = "Looking."
+	downloadOffer = "%s Press Download, or Control D, to fetch %s. After that Descry works with no network."
+)
+
+func position(path string, number, total int) string {
+	if total == 1 {
+		return Name(path)
+	}
+	return fmt.Sprintf("%s, %d of %d", Name(path), number, total)
+}
+
+func rateName(rate speech.Rate) string { return fmt.Sprintf("Rate %v.", rate) }

@@ -1,0 +1,109 @@
+package captioner
+
+import (
+	"context"
+	"errors"
+
+	"descry/captioner/internal/bpe"
+	"descry/captioner/internal/checkpoint"
+	"descry/captioner/internal/graph"
+	"descry/captioner/internal/smolvlm"
+	"descry/captioner/internal/trained"
+	"descry/models/onnx"
+)
+
+// TrainedBeam is the beam of a model that Descry trained. The pretrained ones are greedy, which is quicker.
+const TrainedBeam = 3
+
+// locate returns the path of one of a model's files.
+type locate func(name string) (string, error)
+
+// family is a kind of captioner: its files, and how they become a running model.
+type family struct {
+	files         []string
+	beam          int
+	exportVersion int
+	// tidied is true for a model that chats, and false for one that only knows captions.
+	tidied bool
+	export func(ctx context.Context, path locate, dir string, target graph.Target) error
+	open   func(path locate, dir string, options onnx.Options) (model, error)
+	// manual explains an export's inputs and outputs.
+	manual string
+}
+
+const (
+	configFile    = "config.json"
+	tokenizerFile = "tokenizer.json"
+	weightsFile   = "model.safetensors"
+)
+
+func familyOf(has func(file string) bool) family {
+	if has(trained.DescriptionFile) {
+		return family{
+			files: []string{trained.DescriptionFile, trained.EncoderFile, trained.DecoderFile},
+			beam:  TrainedBeam, exportVersion: trained.ExportVersion, export: exportTrained, open: openTrained, manual: trained.Manual,
+		}
+	}
+	return family{
+		files: []string{configFile, tokenizerFile, weightsFile},
+		beam:  1, exportVersion: smolvlm.ExportVersion, tidied: true, export: exportSmolVLM, open: openSmolVLM, manual: smolvlm.Manual,
+	}
+}
+
+func read[T any](path locate, file string, parse func(path string) (T, error)) (parsed T, err error) {
+	found, err := path(file)
+	if err != nil {
+		return parsed, err
+	}
+	return parse(found)
+}
+
+func exportSmolVLM(ctx context.Context, path locate, dir string, target graph.Target) error {
+	config, err := read(path, configFile, smolvlm.ReadConfig)
+	if err != nil {
+		return err
+	}
+	weights, err := read(path, weightsFile, checkpoint.Open)
+	if err != nil {
+		return err
+	}
+	return errors.Join(config.Export(ctx, dir, target, weights), weights.Close())
+}
+
+func openSmolVLM(path locate, dir string, options onnx.Options) (model, error) {
+	config, err := read(path, configFile, smolvlm.ReadConfig)
+	if err != nil {
+		return nil, err
+	}
+	tokenizer, err := read(path, tokenizerFile, bpe.Load)
+	if err != nil {
+		return nil, err
+	}
+	graphs, err := smolvlm.OpenGraphs(dir, config, options)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := smolvlm.NewModel(graphs, tokenizer)
+	if err != nil {
+		return nil, errors.Join(err, graphs.Close())
+	}
+	return opened, nil
+}
+
+func exportTrained(ctx context.Context, path locate, dir string, target graph.Target) error {
+	description, descriptionErr := read(path, trained.DescriptionFile, trained.ReadDescription)
+	encoder, encoderErr := path(trained.EncoderFile)
+	decoder, decoderErr := path(trained.DecoderFile)
+	if err := errors.Join(descriptionErr, encoderErr, decoderErr); err != nil {
+		return err
+	}
+	return description.Export(ctx, dir, target, encoder, decoder)
+}
+
+func openTrained(path locate, dir string, options onnx.Options) (model, error) {
+	description, err := read(path, trained.DescriptionFile, trained.ReadDescription)
+	if err != nil {
+		return nil, err
+	}
+	return description.Open(dir, options)
+}

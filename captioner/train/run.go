@@ -1,0 +1,230 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"descry/captioner/internal/checkpoint"
+	"descry/captioner/internal/features"
+	"descry/captioner/internal/learn"
+	"descry/captioner/internal/trained"
+	"descry/captioner/picture"
+)
+
+// checkpointEvery is the most that a kill can lose.
+const checkpointEvery = 2 * time.Minute
+
+// run is a job under way.
+type run struct {
+	Job
+	state  state
+	folder folder
+	model  trained.Description
+	corpus *corpus
+	parts  []*learn.Parameters
+
+	source      *features.Source
+	sourceEpoch int
+	stage       Stage // what learner and critic are open for
+	learner     *learn.Learner
+	critic      *critic
+}
+
+func (r *run) close() error {
+	return errors.Join(r.closeStage(), r.source.Release(), os.RemoveAll(r.folder.scratch()))
+}
+
+func (r *run) closeStage() error {
+	err := errors.Join(r.learner.Close(), r.critic.close())
+	r.stage, r.learner, r.critic = "", nil, nil
+	return err
+}
+
+// train runs epochs until the recipe has none left.
+func (r *run) train(ctx context.Context) error {
+	if r.Recipe.From != "" && len(r.state.History) == 0 {
+		r.state.Current = Epoch{Stage: Given}
+		if err := r.score(ctx); err != nil {
+			return err
+		}
+	}
+	for {
+		if history := r.state.History; r.state.Current.Stage == "" || len(history) > 0 && history[len(history)-1].Number == r.state.Current.Number {
+			next, more := r.Recipe.next(history)
+			if !more {
+				return nil
+			}
+			if err := r.moveTo(next); err != nil {
+				return err
+			}
+		}
+		err := r.learn(ctx)
+		if err == nil {
+			err = r.score(ctx)
+		}
+		if errors.Is(err, context.Canceled) {
+			return errors.Join(err, r.folder.save(r.state, r.parts))
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// moveTo starts an epoch, with the parameters that its stage learns.
+func (r *run) moveTo(next Epoch) error {
+	before := r.state.Current.Stage
+	r.state.Current = next
+	switch {
+	case next.Stage == before:
+		return nil
+	case next.Stage == FineTuning:
+		return r.loadPart(0, trained.EncoderFile, r.source.Parameters)
+	case next.Stage == SelfCritical: // from the best epoch, with Adam started afresh
+		r.parts = nil
+		return r.loadPart(r.state.History.Best(r.Recipe.Select).Number, trained.DecoderFile, r.model.Parameters())
+	}
+	return nil
+}
+
+// learn takes the current epoch's remaining steps.
+func (r *run) learn(ctx context.Context) error {
+	epoch := &r.state.Current
+	if err := r.openStage(ctx); err != nil {
+		return err
+	}
+	r.parts[0].Rate = r.Recipe.rate(*epoch)
+	if epoch.Stage == FineTuning {
+		r.parts[1].Rate = r.Recipe.EncoderRate
+	}
+	batches, saved := r.corpus.batches(r.Recipe.Setup, epoch.Number), time.Now()
+	plain, critical := r.Recipe.epochsLeft(r.state.History)
+	for epoch.Steps < len(batches) {
+		started := time.Now()
+		loss, err := r.step(ctx, batches[epoch.Steps], rand.New(rand.NewPCG(r.Recipe.Seed, uint64(epoch.Number)<<32+uint64(epoch.Steps))))
+		if err != nil {
+			return err
+		}
+		epoch.Steps++
+		epoch.Loss += (loss - epoch.Loss) / float64(epoch.Steps)
+		epoch.Seconds += time.Since(started).Seconds()
+		stepsLeft := max(1, plain+critical)*len(batches) - epoch.Steps
+		left := time.Duration(float64(stepsLeft) * epoch.Seconds / float64(epoch.Steps) * float64(time.Second))
+		r.Observer.Advanced(Progress{Task: Learning, Done: epoch.Steps, Total: len(batches), Epoch: *epoch, Left: left})
+
+		if time.Since(saved) >= checkpointEvery {
+			if err := r.folder.save(r.state, r.parts); err != nil {
+				return err
+			}
+			saved = time.Now()
+		}
+	}
+	return nil
+}
+
+func (r *run) step(ctx context.Context, batch []learn.Lesson, random *rand.Rand) (float64, error) {
+	if r.critic == nil {
+		return r.learner.Step(ctx, evenly(batch), random.Uint64())
+	}
+	sampled, reward, err := r.critic.judge(ctx, batch, random)
+	if err == nil {
+		_, err = r.learner.Step(ctx, sampled, 0)
+	}
+	return reward, err
+}
+
+func (r *run) openStage(ctx context.Context) error {
+	epoch := r.state.Current
+	if r.stage == epoch.Stage {
+		return nil
+	}
+	if err := r.closeStage(); err != nil {
+		return err
+	}
+	r.stage, r.learner = epoch.Stage, &learn.Learner{
+		Model: r.model, Parts: r.parts, See: r.cells, Dir: r.folder.scratch(),
+		Dropout: r.Recipe.Dropout, Clip: r.Recipe.Clip, Memory: r.Recipe.Average,
+	}
+	var err error
+	switch epoch.Stage {
+	case FineTuning:
+		r.learner.Encoder, r.learner.See = r.source.Encoder, r.pixels
+	case SelfCritical:
+		r.learner.Dropout = 0 // the captions were drawn without it
+		if err = r.useEncoder(epoch.EncoderFrom); err == nil {
+			_, err = r.source.Reserve(append(picturesOf(r.corpus.validation), picturesOf(r.corpus.training)...), r.CacheLimit)
+		}
+		if err == nil {
+			r.critic, err = openCritic(ctx, r.learner, r.corpus.words, r.Devices[0])
+		}
+	case Given, Frozen:
+	}
+	if err != nil {
+		return err
+	}
+	return r.learner.Open(ctx, r.Devices)
+}
+
+// useEncoder makes an epoch's encoder the source of cells.
+func (r *run) useEncoder(epoch int) error {
+	if r.source != nil && r.sourceEpoch == epoch {
+		return nil
+	}
+	if err := r.source.Release(); err != nil {
+		return err
+	}
+	source, err := features.CacheIn(r.Store.Folders()).
+		Open(r.folder.weights(epoch, trained.EncoderFile), r.model.ImageSize, r.Devices[0], filepath.Join(r.folder.scratch(), "encoder"))
+	r.source, r.sourceEpoch = source, epoch
+	return err
+}
+
+func (r *run) cells(ctx context.Context, indices []int) ([]float32, error) {
+	pictures := make([]features.Picture, len(indices))
+	for i, index := range indices {
+		pictures[i] = r.corpus.training[index].picture
+	}
+	return r.source.Cells(ctx, pictures)
+}
+
+func (r *run) pixels(ctx context.Context, indices []int) ([]float32, error) {
+	size := int(r.model.ImageSize)
+	all := make([]float32, len(indices)*3*size*size)
+	return all, features.Each(ctx, len(indices), func(_ context.Context, i int) error {
+		photo, err := r.corpus.training[indices[i]].picture.Open()
+		if err == nil {
+			copy(all[i*3*size*size:], picture.Pixels(photo.Image, size, r.model.Scaling))
+		}
+		return err
+	})
+}
+
+// score stores the current epoch's weights, validates them as a user would get them, and ends the epoch.
+func (r *run) score(ctx context.Context) error {
+	epoch := &r.state.Current
+	decoder := r.folder.weights(epoch.Number, trained.DecoderFile)
+	err := checkpoint.Save(decoder, r.model.Parameters(), r.parts[0], nil)
+	if err == nil && epoch.Stage == FineTuning {
+		err = checkpoint.Save(r.folder.weights(epoch.Number, trained.EncoderFile), r.source.Parameters, r.parts[1], nil)
+	}
+	if err == nil {
+		err = r.useEncoder(epoch.EncoderFrom)
+	}
+	if err != nil {
+		return err
+	}
+	judge := validation{model: r.model, source: r.source, device: r.Devices[0], beam: r.Recipe.Beam, observer: r.Observer}
+	result, err := judge.score(ctx, decoder, filepath.Join(r.folder.scratch(), "decoder"), r.corpus.validation)
+	if err != nil {
+		return err
+	}
+	epoch.Scores = result.Scores
+	r.state.History = append(r.state.History, *epoch)
+	if err := r.folder.save(r.state, r.parts); err != nil {
+		return err
+	}
+	return errors.Join(r.folder.keepOnly(r.state.History.Best(r.Recipe.Select), r.state.History), r.Observer.Scored(r.state.History))
+}

@@ -1,0 +1,77 @@
+package speech
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hajimehoshi/oto/v2"
+)
+
+// ErrNoDevice means that there is nothing to play sound on.
+var ErrNoDevice = errors.New("there is no sound device")
+
+const (
+	// buffered is short, so that a stop is heard at once.
+	buffered = 40 * time.Millisecond
+	// lag is how long sound goes on after the player says that it has ended.
+	lag = 150 * time.Millisecond
+)
+
+type device struct{ *oto.Context }
+
+// openDevice runs once, as oto allows a process one context.
+var openDevice = sync.OnceValues(func() (device, error) {
+	quietenDriver()
+	opened, ready, err := oto.NewContextWithOptions(&oto.NewContextOptions{
+		SampleRate: SampleRate, ChannelCount: 1, Format: oto.FormatSignedInt16LE, BufferSize: buffered,
+	})
+	if err == nil {
+		<-ready
+		err = opened.Err() // the only sign that no device was found
+	}
+	if err != nil {
+		return device{}, fmt.Errorf("%w: %w", ErrNoDevice, err)
+	}
+	return device{opened}, nil
+})
+
+func (d device) play(ctx context.Context, sound Sound) error {
+	data := make([]byte, 0, 2*len(sound))
+	for _, value := range sound {
+		data = binary.LittleEndian.AppendUint16(data, uint16(sample16(value)))
+	}
+	if ctx.Err() != nil || len(data) == 0 {
+		return ctx.Err()
+	}
+	player := d.NewPlayer(bytes.NewReader(data))
+	player.Play()
+	// A device that is unplugged, or hangs, would otherwise be waited on for ever.
+	deadline := time.Now().Add(2*sound.Duration() + 5*time.Second)
+	for player.IsPlaying() {
+		if err := d.Err(); err != nil || time.Now().After(deadline) {
+			return errors.Join(ErrNoDevice, err, player.Close())
+		}
+		if err := sleep(ctx, 5*time.Millisecond); err != nil {
+			player.Pause()
+			return errors.Join(err, player.Close())
+		}
+	}
+	return player.Close()
+}
+
+// drain waits for the last sound to come out, so that a program can exit without cutting it off.
+func (device) drain(ctx context.Context) error { return sleep(ctx, lag) }
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
+}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package speech
+
+// quietenDriver has nothing to do, since only ALSA prints to the terminal.
+func quietenDriver() {}
