@@ -103,7 +103,7 @@ func (s *Store) List() ([]string, error) {
 	}
 	var names []string
 	for _, entry := range entries {
-		if _, err := s.Find(entry.Name()); entry.IsDir() && !errors.Is(err, ErrNotInstalled) {
+		if _, err := s.Find(entry.Name()); !entry.Type().IsRegular() && !errors.Is(err, ErrNotInstalled) {
 			names = append(names, entry.Name())
 		}
 	}

@@ -1,0 +1,34 @@
+package devicecheck
+
+import (
+	"testing"
+
+	"descry/models/modelstest"
+)
+
+func TestWebGPUAgreesWithTheCPUAndRunsEveryMatrixProduct(t *testing.T) {
+	device := modelstest.SoftwareVulkan(t)
+	for _, check := range Small().Checks() {
+		t.Run(check.Name, func(t *testing.T) {
+			finding, err := check.Compare(t.Context(), t.TempDir(), device)
+			if err != nil || !finding.Passed() {
+				t.Errorf("%+v, %v", finding, err)
+			}
+			t.Logf("%+v", finding)
+		})
+	}
+}
+
+func TestAFindingFailsForEachKindOfFault(t *testing.T) {
+	for name, finding := range map[string]Finding{
+		"disagreement": {Error: RelativeError([]float32{1, 1}, []float32{1, 1.01}), Products: 1},
+		"not a number": {Error: RelativeError([]float32{0}, []float32{0}), Products: 1},
+		"other size":   {Error: RelativeError(nil, []float32{1}), Products: 1},
+		"stray":        {Products: 1, Strays: []string{"MatMul"}},
+		"empty trace":  {},
+	} {
+		if finding.Passed() {
+			t.Errorf("%s passed", name)
+		}
+	}
+}
