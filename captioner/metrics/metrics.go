@@ -7,6 +7,7 @@ package metrics
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Item is one picture's caption and the captions to judge it by, as raw text.
@@ -31,10 +32,10 @@ type Scores struct {
 // Score measures the items as one corpus. Each needs a reference; an empty
 // candidate is allowed and matches nothing.
 func Score(items []Item) (Scores, error) {
-	return scoreWith(Tokenize, items)
-}
-
-func scoreWith(tokenize func(string) []string, items []Item) (Scores, error) {
+	tokenize := Tokenize
+	if alreadyTokenized(items) {
+		tokenize = strings.Fields
+	}
 	if len(items) == 0 {
 		return Scores{}, errors.New("there are no captions to score")
 	}
@@ -59,7 +60,7 @@ func scoreWith(tokenize func(string) []string, items []Item) (Scores, error) {
 		rougeSum, ciderSum float64
 	)
 	for picture, item := range items {
-		candidate := tokenize(item.Candidate)
+		candidate := Tokenize(item.Candidate)
 		bleuTotal.add(candidate, references[picture])
 		meteorTotal.add(meteor.best(candidate, references[picture]))
 		rougeSum += rougeL(candidate, references[picture])
@@ -75,4 +76,19 @@ func scoreWith(tokenize func(string) []string, items []Item) (Scores, error) {
 		ROUGEL: rougeSum / float64(len(items)),
 		CIDEr:  ciderSum / float64(len(items)),
 	}, nil
+}
+
+// alreadyTokenized reports whether tokenizing would change at most one reference
+// in a thousand. Such a set has been through the tokenizer, and a second pass
+// would drop the stops that the first one kept, and move published scores.
+func alreadyTokenized(items []Item) bool {
+	all, changed := 0, 0
+	for _, item := range items {
+		for _, reference := range item.References {
+			if all++; strings.Join(Tokenize(reference), " ") != reference {
+				changed++
+			}
+		}
+	}
+	return changed <= all/1000
 }

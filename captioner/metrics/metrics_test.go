@@ -2,27 +2,15 @@ package metrics
 
 import (
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-)
 
-// sharedData finds public data that is kept beside the checkout.
-func sharedData(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join("..", "..", "..", "shared", "data", name)
-	if _, err := os.Stat(path); err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatalf("CI needs the shared data: %v", err)
-		}
-		t.Skipf("skipped without the shared data: %v", err)
-	}
-	return path
-}
+	"descry/models/modelstest"
+)
 
 // checkScores allows METEOR its own margin, for the paraphrases it lacks.
 func checkScores(t *testing.T, got, want Scores, margin, meteorMargin float64) {
@@ -36,31 +24,21 @@ func checkScores(t *testing.T, got, want Scores, margin, meteorMargin float64) {
 }
 
 func TestPublishedScores(t *testing.T) {
-	folder := sharedData(t, "metric-oracle")
+	folder := modelstest.Shared(t, "metric-oracle")
 	items, err := ReadItems(filepath.Join(folder, "candidates.json"), filepath.Join(folder, "references.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := Scores{1000, 0.5793996, 0.4043913, 0.2785364, 0.1908290, 0.1952547, 0.3962527, 0.5997905}
-
-	// The figures were published for these files' tokens as they stand.
-	got, err := scoreWith(strings.Fields, items)
+	got, err := Score(items)
 	if err != nil {
-		t.Fatal(err)
-	}
-	checkScores(t, got, want, 1e-7, 0.01)
-
-	// Tokenizing again turns one reference's "bat." into "bat". This is what
-	// pycocoevalcap then prints.
-	want.CIDEr = 0.5998952
-	if got, err = Score(items); err != nil {
 		t.Fatal(err)
 	}
 	checkScores(t, got, want, 1e-7, 0.01)
 }
 
 func TestRawCOCOCaptionsScoreAsInPycocoevalcap(t *testing.T) {
-	file, err := readCaptionFile(filepath.Join(sharedData(t, "coco"), "captions.json"))
+	file, err := readCaptionFile(filepath.Join(modelstest.Shared(t, "coco"), "captions.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -105,7 +83,8 @@ func TestMeteorWeighsEachKindOfMatch(t *testing.T) {
 		want                 float64
 	}{
 		{"sofa", "sofa", 1},
-		{"skateboarding", "skateboarded", 0.6},
+		{"happily", "happy", 0.6},
+		{"skateboarding", "skateboarded", 0}, // as in 1.5, a match of two kinds is a choice, and is not worth a chunk
 		{"sofa", "couch", 0.8},
 		{"sofas", "couch", 0.8},
 		{"geese", "goose", 0.8},

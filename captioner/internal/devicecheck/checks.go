@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/encoder"
 	"descry/captioner/internal/graph"
 	"descry/captioner/internal/learn"
@@ -18,7 +17,7 @@ import (
 	"descry/models/onnx"
 )
 
-const weights = checkpoint.Random(1)
+var weights exact
 
 // Sizes says how large the graphs are.
 type Sizes struct {
@@ -94,7 +93,7 @@ func (s Sizes) caption(rows int) opener {
 		graphs, err := smolvlm.OpenGraphs(dir, s.SmolVLM, options)
 		pixels := noise(int(3 * s.SmolVLM.Vision.ImageSize * s.SmolVLM.Vision.ImageSize))
 		return trial{close: func() error { return graphs.Close() }, run: func() ([]float32, error) {
-			const promptWords = 20
+			const promptWords = 30 // which takes even the small prompt past graph.SafeQueries
 			picture, err := graphs.See(ctx, pixels)
 			if err != nil {
 				return nil, err

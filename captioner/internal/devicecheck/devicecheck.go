@@ -39,20 +39,20 @@ type Finding struct {
 }
 
 // Tolerance allows for sums in another order, through many layers.
-const Tolerance = 2e-3
+const Tolerance = 1e-3
 
 // Passed reports whether the device agreed with the CPU, and ran every matrix product itself.
 func (f Finding) Passed() bool { return f.Error <= Tolerance && f.Products > 0 && len(f.Strays) == 0 }
 
 var cpu = onnx.Device{Provider: onnx.CPU}
 
-// Compare runs the device's graphs there and on the CPU. It writes in dir.
+// Compare runs the device's graphs there, and the float32 ones on the CPU. It writes in dir.
 func (c Check) Compare(ctx context.Context, dir string, device onnx.Device) (finding Finding, err error) {
 	traces, err := os.MkdirTemp(dir, "trace")
 	if err != nil {
 		return Finding{}, err
 	}
-	want, _, err := c.try(ctx, dir, graph.TargetFor(device), onnx.Options{Device: cpu}, 1)
+	want, _, err := c.try(ctx, dir, graph.Float, onnx.Options{Device: cpu}, 1)
 	if err != nil {
 		return Finding{}, err
 	}

@@ -2,11 +2,16 @@ package graph
 
 import "math"
 
+// SafeQueries is the most positions that a graphics card's fused attention may
+// be given at once. For more, ONNX Runtime's WebGPU has another kernel, which
+// is wrong by several percent on some drivers, such as Mesa's lavapipe.
+const SafeQueries = 31
+
 // SelfAttention lets every position attend to every other. v holds the
 // queries, keys and values side by side: [batch, length, 3 × width].
 func (v *Value) SelfAttention(heads Dim) *Value {
 	g, parts := v.graph, v.Split(-1, 3)
-	if g.target.fused() {
+	if g.target.fused() && g.target != GPU { // see SafeQueries
 		fused := &node{domain: microsoft, operator: "MultiHeadAttention", inputs: parts, attributes: attributes{"num_heads": int(heads)}}
 		return g.add(fused, Float32, parts[0].Shape)[0]
 	}

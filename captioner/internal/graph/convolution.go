@@ -70,8 +70,6 @@ func (v *Value) Cells() *Value {
 
 func convolutionGradients(n *node, dy *Value) []*Value {
 	g, x, filters, w := dy.graph, n.inputs[0], n.inputs[1], windowOf(n)
-	height, width := dy.Shape[2], dy.Shape[3]
-
 	with := w.attributes()
 	unreached := func(size Dim) Dim { return (size + 2*w.Padding - w.Kernel) % w.Stride }
 	with["output_padding"] = Shape{unreached(x.Shape[2]), unreached(x.Shape[3])}.Ints()
@@ -82,24 +80,45 @@ func convolutionGradients(n *node, dy *Value) []*Value {
 	if w.Padding > 0 {
 		seen = seen.pad(1, w.Padding, w.Padding).pad(2, w.Padding, w.Padding)
 	}
-	var taps []*Value
-	for tap := range w.Kernel * w.Kernel {
-		top, left, stride := int64(tap/w.Kernel), int64(tap%w.Kernel), int64(w.Stride)
-		ends := g.indices(top+int64(height-1)*stride+1, left+int64(width-1)*stride+1)
-		taps = append(taps, g.apply("Slice", Shape{x.Shape[0], height, width, x.Shape[1]}, nil,
-			seen, g.indices(top, left), ends, g.indices(1, 2), g.indices(stride, stride)))
-	}
 	byPlace := dy.Transpose(0, 2, 3, 1).Rows()
-	dFilters := gemm(byPlace, true, Concat(-1, taps...).Rows(), false).
+	dFilters := gemm(byPlace, true, Concat(-1, seen.taps(w, 1, dy.Shape[2], dy.Shape[3])...).Rows(), false).
 		Reshape(filters.Shape[0], w.Kernel*w.Kernel, filters.Shape[1]).Turned().Reshape(filters.Shape...)
 	return []*Value{dx, dFilters, sumTo(byPlace, n.inputs[2].Shape)}
 }
 
+// maxPoolGradients finds each window's largest value again, as WebGPU's pooling does not say where it was. Ties share.
 func maxPoolGradients(n *node, dy *Value) []*Value {
-	g, x := dy.graph, n.inputs[0]
-	winners := g.addOutput(n, Int64, dy.Shape) // counted over the whole tensor
-	flat := func(v *Value) *Value {
-		return g.apply("Reshape", Shape{g.derived("product", v.Shape...)}, nil, v, g.indices(-1))
+	g, x, w := dy.graph, n.inputs[0], windowOf(n)
+	height, width, places := dy.Shape[2], dy.Shape[3], w.Kernel*w.Kernel
+	planes := g.derived("product", x.Shape[:2]...)
+	byPlane := func(v *Value) *Value {
+		return g.apply("Reshape", Shape{planes, 1, v.Shape[2], v.Shape[3]}, nil, v, g.indices(-1, 1, int64(v.Shape[2]), int64(v.Shape[3])))
 	}
-	return []*Value{flat(g.Zeros(x.Shape...)).scatterAdd(0, flat(winners), flat(dy)).reshape(x.Shape)}
+	margin := w.Padding + w.Stride // room for a window that overhangs
+	padded := g.apply("Pad", Shape{planes, 1, x.Shape[2] + w.Padding + margin, x.Shape[3] + w.Padding + margin}, nil,
+		byPlane(x), g.indices(0, 0, int64(w.Padding), int64(w.Padding), 0, 0, int64(margin), int64(margin)), g.Scalar(-1e6))
+	won := byPlane(n.outputs[0]).Sub(Concat(1, padded.taps(w, 2, height, width)...)).step().Scale(-1).Shift(1)
+
+	// A filter for each place in the window puts its share back there.
+	identity := make([]float32, places*places)
+	for place := range places {
+		identity[place*places+place] = 1
+	}
+	unpadded := Window{Kernel: w.Kernel, Stride: w.Stride}
+	spread := g.apply("ConvTranspose", Shape{planes, 1, (height-1)*w.Stride + w.Kernel, (width-1)*w.Stride + w.Kernel}, unpadded.attributes(),
+		won.Mul(byPlane(dy).Div(won.Sum(1))), Constant(g, identity, places, 1, w.Kernel, w.Kernel))
+	spread = spread.pad(2, 0, w.Stride).pad(3, 0, w.Stride).Slice(2, w.Padding, w.Padding+x.Shape[2]).Slice(3, w.Padding, w.Padding+x.Shape[3])
+	return []*Value{g.apply("Reshape", x.Shape, nil, spread, g.shapeValue(x.Shape))}
+}
+
+// taps returns what each place in a window sees of a padded picture, whose rows are along axis and columns along the next.
+func (v *Value) taps(w Window, axis int, height, width Dim) (taps []*Value) {
+	g, stride := v.graph, int64(w.Stride)
+	for place := range w.Kernel * w.Kernel {
+		top, left := int64(place/w.Kernel), int64(place%w.Kernel)
+		ends := g.indices(top+int64(height-1)*stride+1, left+int64(width-1)*stride+1)
+		taps = append(taps, g.apply("Slice", v.Shape.with(axis, height).with(axis+1, width), nil,
+			v, g.indices(top, left), ends, g.indices(int64(axis), int64(axis+1)), g.indices(stride, stride)))
+	}
+	return taps
 }

@@ -65,7 +65,7 @@ func (n *node) backward(gradients map[*Value]*Value) []*Value {
 
 // chain applies the chain rule to a node with the input x and the output y.
 func (n *node) chain(dy *Value) []*Value {
-	g, x, y := dy.graph, n.inputs[0], n.outputs[0]
+	x, y := n.inputs[0], n.outputs[0]
 	other := n.inputs[len(n.inputs)-1]
 	switch n.operator {
 	case "Add":
@@ -83,8 +83,8 @@ func (n *node) chain(dy *Value) []*Value {
 		return []*Value{dy.Sub(dy.Mul(y).Mul(y))}
 	case "Sigmoid":
 		return []*Value{dy.Mul(y.Sub(y.Mul(y)))}
-	case "Relu": // a sigmoid this steep is a step, in one operator that every device has
-		return []*Value{dy.Mul(g.apply("HardSigmoid", y.Shape, attributes{"alpha": float32(1e30), "beta": float32(0)}, y))}
+	case "Relu":
+		return []*Value{dy.Mul(y.step())}
 	case "Softmax":
 		return []*Value{y.Mul(dy.Sub(dy.Mul(y).Sum(-1)))}
 	case "LogSoftmax":
@@ -159,6 +159,11 @@ func layerNormGradients(n *node, dy *Value) []*Value {
 	normal, dNormal := x.Sub(mean).Mul(inverse), dy.Mul(gain)
 	dx := dNormal.Sub(dNormal.Mean(-1)).Sub(normal.Mul(dNormal.Mul(normal).Mean(-1))).Mul(inverse)
 	return []*Value{dx, sumTo(dy.Mul(normal), gain.Shape), sumTo(dy, gain.Shape)}
+}
+
+// step is 1 above zero, and otherwise 0. A sigmoid this steep is one operator that every device has.
+func (v *Value) step() *Value {
+	return v.graph.apply("HardSigmoid", v.Shape, attributes{"alpha": float32(1e30), "beta": float32(0)}, v)
 }
 
 // sumTo undoes broadcasting.

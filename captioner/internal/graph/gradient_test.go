@@ -35,6 +35,19 @@ func TestEveryGradientMatchesFiniteDifferences(t *testing.T) {
 			return g.Weight("x", 2, 2, 6, 6).Convolve(graph.Convolution{Name: "c", Out: 3, Window: window, Norm: norm, Epsilon: 1e-5})
 		}
 	}
+	pool := func(windows ...graph.Window) func(*graph.Graph) *graph.Value {
+		return func(g *graph.Graph) *graph.Value {
+			apart := make([]float32, 36) // so that no nudge changes which is largest
+			for i := range apart {
+				apart[i] = float32(i*17%36-20) / 2
+			}
+			x := g.Weight("x", 2, 2, 6, 6).Add(graph.Constant(g, apart, 6, 6))
+			for _, window := range windows {
+				x = x.MaxPool(window)
+			}
+			return x.Cells()
+		}
+	}
 	x := func(g *graph.Graph) *graph.Value { return g.Weight("x", 2, 3, 12) }
 	for name, layer := range map[string]func(*graph.Graph) *graph.Value{
 		"broadcast": func(g *graph.Graph) *graph.Value {
@@ -65,12 +78,12 @@ func TestEveryGradientMatchesFiniteDifferences(t *testing.T) {
 		"cross-entropy": func(g *graph.Graph) *graph.Value {
 			return g.Weight("x", 3, 5).CrossEntropy(graph.Constant(g, []int32{4, 0, 4}, 3, 1), graph.Constant(g, []float32{1, -2, 0.5}, 3, 1))
 		},
-		"convolution 1": convolve(graph.Window{Kernel: 1, Stride: 2}, ""),
-		"convolution 3": convolve(graph.Window{Kernel: 3, Stride: 1, Padding: 1}, "n"),
-		"convolution 5": convolve(graph.Window{Kernel: 5, Stride: 2, Padding: 2}, "n"),
-		"pooling": func(g *graph.Graph) *graph.Value {
-			return g.Weight("x", 2, 2, 6, 6).MaxPool(graph.Window{Kernel: 3, Stride: 2, Overhang: true}).Cells()
-		},
+		"convolution 1":       convolve(graph.Window{Kernel: 1, Stride: 2}, ""),
+		"convolution 3":       convolve(graph.Window{Kernel: 3, Stride: 1, Padding: 1}, "n"),
+		"convolution 5":       convolve(graph.Window{Kernel: 5, Stride: 2, Padding: 2}, "n"),
+		"overhanging pooling": pool(graph.Window{Kernel: 3, Stride: 2, Overhang: true}),
+		"padded pooling":      pool(graph.Window{Kernel: 3, Stride: 2, Padding: 1}),
+		"pooling with ties":   pool(graph.Window{Kernel: 3, Stride: 1, Padding: 1}, graph.Window{Kernel: 2, Stride: 2}),
 	} {
 		t.Run(name, func(t *testing.T) { checkGradients(t, layer) })
 	}

@@ -55,7 +55,7 @@ func (v *Value) timesTransposed(weights matrix) *Value {
 	switch {
 	case g.target == CPU && rows >= manyRows:
 		return v.perTokenProduct(weights)
-	case g.target.quantised() && weights.columns%blockSize == 0:
+	case g.target.quantised() && weights.columns%BlockSize == 0:
 		return v.blockProduct(weights)
 	default:
 		return v.MatMul(Constant(g, transposed(weights.values, weights.rows), Dim(weights.columns), Dim(weights.rows)))

@@ -14,8 +14,8 @@ const (
 	byteRange = 127
 	// byteZero is zero as an unsigned byte.
 	byteZero = 128
-	// blockSize is how many weights share a scale in a block product.
-	blockSize = 64
+	// BlockSize is how many weights share a scale in a block product.
+	BlockSize = 64
 )
 
 // quantise rounds values to bytes, with one scale for each group.
@@ -37,17 +37,17 @@ func quantise(values []float32, group int) (rounded []int8, scales []float32) {
 
 // blockProduct suits a few tokens at a time, where reading the weights is the cost.
 func (v *Value) blockProduct(weights matrix) *Value {
-	g, rows, blocks := v.graph, Dim(weights.rows), Dim(weights.columns/blockSize)
-	rounded, scales := quantise(weights.values, blockSize)
+	g, rows, blocks := v.graph, Dim(weights.rows), Dim(weights.columns/BlockSize)
+	rounded, scales := quantise(weights.values, BlockSize)
 	unsigned := bytesOf(rounded)
 	for i := range unsigned {
 		unsigned[i] += byteZero
 	}
-	with := attributes{"K": weights.columns, "N": weights.rows, "bits": 8, "block_size": blockSize}
+	with := attributes{"K": weights.columns, "N": weights.rows, "bits": 8, "block_size": BlockSize}
 	if g.target == CPU {
 		with["accuracy_level"] = 4 // round the activations to 8 bits too
 	}
-	inputs := []*Value{v, Constant(g, unsigned, rows, blocks, blockSize), Constant(g, scales, rows, blocks)}
+	inputs := []*Value{v, Constant(g, unsigned, rows, blocks, BlockSize), Constant(g, scales, rows, blocks)}
 	return g.add(&node{domain: microsoft, operator: "MatMulNBits", inputs: inputs, attributes: with}, Float32, v.Shape.with(-1, rows))[0]
 }
 

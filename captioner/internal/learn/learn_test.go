@@ -133,7 +133,6 @@ func checkSlope(t *testing.T, l *Learner, batch []Lesson) {
 				squares += float64(value) * float64(value)
 			}
 			norm, original := math.Sqrt(squares), slices.Clone(values)
-			nudge := min(0.02, 2e-3/norm)
 			lossAt := func(distance float64) float64 {
 				for i := range values {
 					values[i] = original[i] + float32(distance*float64(gradient[i])/norm)
@@ -141,9 +140,13 @@ func checkSlope(t *testing.T, l *Learner, batch []Lesson) {
 				loss, _ := gradientsOf(t, l, batch)
 				return loss
 			}
-			slope := (lossAt(nudge) - lossAt(-nudge)) / (2 * nudge)
-			if copy(values, original); !near(slope, norm, 0.03*norm+1e-4) {
-				t.Errorf("%s: the gradient's length is %v, and the slope along it %v", name, norm, slope)
+			// A long nudge may cross a ReLU's corner, and a short one is lost in rounding. A wrong gradient fits neither.
+			agrees := slices.ContainsFunc([]float64{1, 0.3, 0.1, 0.03}, func(share float64) bool {
+				nudge := share * min(0.02, 2e-3/norm)
+				return near((lossAt(nudge)-lossAt(-nudge))/(2*nudge), norm, 0.02*norm+1e-4)
+			})
+			if copy(values, original); !agrees {
+				t.Errorf("%s: the slope along the gradient is not its length, %v", name, norm)
 			}
 		}
 	}

@@ -23,12 +23,18 @@ func (g *Graphs) Continue(prompt []float32, maxTokens int) search.Decoder {
 	return &decoding{graphs: g, prompt: prompt, promptLength: promptLength, capacity: promptLength + maxTokens}
 }
 
-func (d *decoding) Start(ctx context.Context) ([]float32, error) {
+func (d *decoding) Start(ctx context.Context) (logits []float32, err error) {
 	d.cache, d.length = make([][]float32, 2*d.graphs.config.Text.Layers), 0
 	for i := range d.cache {
 		d.cache[i] = make([]float32, d.rowSize())
 	}
-	return d.run(ctx, d.prompt, 1, d.promptLength)
+	width := int(d.graphs.config.Text.Width)
+	for part := range slices.Chunk(d.prompt, d.graphs.tokensAtOnce*width) {
+		if logits, err = d.run(ctx, part, 1, len(part)/width); err != nil {
+			break
+		}
+	}
+	return logits, err
 }
 
 func (d *decoding) Step(ctx context.Context, parents, tokens []int) ([][]float32, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 
+	"descry/captioner/internal/graph"
 	"descry/models/onnx"
 )
 
@@ -12,11 +13,15 @@ import (
 type Graphs struct {
 	config                     Config
 	vision, embedding, decoder *onnx.Session
+	tokensAtOnce               int
 }
 
 // OpenGraphs loads what Export wrote into dir.
 func OpenGraphs(dir string, config Config, options onnx.Options) (*Graphs, error) {
-	g := &Graphs{config: config}
+	g := &Graphs{config: config, tokensAtOnce: maxPositions}
+	if options.Device.Provider != onnx.CPU {
+		g.tokensAtOnce = graph.SafeQueries
+	}
 	// A few rows of a mapped table cost nothing to read, and the whole would cost a GPU much to hold.
 	lookUp := onnx.Options{Device: onnx.Device{Provider: onnx.CPU}, Threads: 1}
 	var err error
