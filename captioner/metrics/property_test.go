@@ -1,8 +1,6 @@
 package metrics
 
 import (
-	"flag"
-	"log"
 	"math"
 	"slices"
 	"strings"
@@ -13,15 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
-)
 
-// TestMain fixes the seed; -rapid.seed on the command line still overrides it.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		log.Fatal(err)
-	}
-	m.Run()
-}
+	"descry/models/modelstest"
+)
 
 var (
 	anyWords   = rapid.SliceOfN(rapid.SampledFrom(strings.Fields("a the dog dogs sofa couch runs ran on red")), 0, 12)
@@ -40,7 +32,7 @@ func mustScore(t *rapid.T, items []Item) Scores {
 }
 
 func TestScoresStayInRangeAndIgnoreTheOrderOfPictures(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	modelstest.Property(t, func(t *rapid.T) {
 		items := anyItems.Draw(t, "items")
 		s := mustScore(t, items)
 		for _, value := range []float64{s.BLEU1, s.BLEU2, s.BLEU3, s.BLEU4, s.METEOR, s.ROUGEL, s.CIDEr / 10} {
@@ -56,7 +48,7 @@ func TestScoresStayInRangeAndIgnoreTheOrderOfPictures(t *testing.T) {
 }
 
 func TestACopyOfAReferenceIsPerfect(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	modelstest.Property(t, func(t *rapid.T) {
 		items := anyItems.Draw(t, "items")
 		for i := range items {
 			items[i].References[0] += " by the old barn"
@@ -69,7 +61,7 @@ func TestACopyOfAReferenceIsPerfect(t *testing.T) {
 }
 
 func TestCIDErGivesTheSameBitsEveryTime(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	modelstest.Property(t, func(t *rapid.T) {
 		references := rapid.SliceOfN(rapid.SliceOfN(anyWords, 0, 4), 2, 6).Draw(t, "references")
 		candidate := anyWords.Draw(t, "candidate")
 		want := NewCIDEr(references).Score(0, candidate)
@@ -88,7 +80,7 @@ func TestCIDErGivesTheSameBitsEveryTime(t *testing.T) {
 
 func TestAnyTextGivesCleanTokens(t *testing.T) {
 	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[aAnts1 .,'"()/&-]{0,20}`))
-	rapid.Check(t, func(t *rapid.T) {
+	modelstest.Property(t, func(t *rapid.T) {
 		for _, token := range Tokenize(text.Draw(t, "caption")) {
 			if token == "" || dropped[token] || token != strings.ToLower(token) || strings.ContainsFunc(token, unicode.IsSpace) {
 				t.Fatalf("token %q", token)

@@ -79,7 +79,7 @@ func Run(ctx context.Context, console Console, args []string) int {
 			started = true
 			var err error
 			if p.settings, err = settings.Load(console.Folders); err != nil {
-				p.tell(narrator.Trouble(err) + " Using the defaults.")
+				p.tell(narrator.UsingDefaults(err))
 			}
 		},
 	}

@@ -112,3 +112,6 @@ func (s *StoreProgress) Next(progress models.Progress, now time.Time) string {
 }
 
 func percent(progress models.Progress) int64 { return 100 * progress.Done / max(1, progress.Total) }
+
+// UsingDefaults explains why the user's settings are not in force.
+func UsingDefaults(err error) string { return Trouble(err) + " Using the defaults." }

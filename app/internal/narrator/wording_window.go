@@ -2,6 +2,7 @@ package narrator
 
 import (
 	"fmt"
+	"strings"
 
 	"descry/speech"
 )
@@ -27,6 +28,8 @@ const (
 	ChooserTitle = "Open pictures"
 	NoChooser    = "This desktop has no file chooser. Type the path of a picture or folder, and press Enter."
 
+	NoDisplay = "There is no X11 or Xwayland display. To describe a picture in the terminal, run: descry describe --speak PICTURE"
+
 	starting      = "Descry is starting."
 	ready         = "Descry is ready. " + Invitation
 	stillLoading  = "The picture will be described as soon as the model is ready."
@@ -46,3 +49,12 @@ func position(path string, number, total int) string {
 }
 
 func rateName(rate speech.Rate) string { return fmt.Sprintf("Rate %v.", rate) }
+
+// Focused is what is said of the control that has the focus. The key and the value may be empty.
+func Focused(name, role, key, value string) string {
+	said := name + ", " + role
+	if key != "" {
+		said += ", " + key
+	}
+	return strings.TrimSpace(said + ". " + value)
+}

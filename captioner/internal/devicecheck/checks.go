@@ -52,16 +52,21 @@ func Small() Sizes {
 	return small
 }
 
+func (s Sizes) eye() *encoder.Encoder {
+	return encoder.ResNet(resnet.Config{Blocks: s.ResNet, Names: resnet.Torchvision()}, s.ImageSize)
+}
+
+func (s Sizes) model(architecture trained.Architecture) trained.Description {
+	eye := s.eye()
+	return trained.Description{
+		Design: trained.Design{Architecture: architecture, Width: s.Width, Positions: true, Residuals: true, Attention: true},
+		Cells:  eye.Cells, Channels: eye.Channels, Vocabulary: make([]string, s.Words),
+	}
+}
+
 // Checks lists all that Descry runs on a graphics card.
 func (s Sizes) Checks() []Check {
-	eye := encoder.ResNet(resnet.Config{Blocks: s.ResNet, Names: resnet.Torchvision()}, s.ImageSize)
-	model := func(architecture trained.Architecture) trained.Description {
-		return trained.Description{
-			Design: trained.Design{Architecture: architecture, Width: s.Width, Positions: true, Residuals: true, Attention: true},
-			Cells:  eye.Cells, Channels: eye.Channels, Vocabulary: make([]string, s.Words),
-		}
-	}
-	convolution, lstm := model(trained.MaskedConv), model(trained.ShowAndTell)
+	eye, convolution, lstm := s.eye(), s.model(trained.MaskedConv), s.model(trained.ShowAndTell)
 	return []Check{
 		{"SmolVLM, a greedy caption", s.caption(1)},
 		{"SmolVLM, a caption with beam 3", s.caption(3)},

@@ -1,0 +1,64 @@
+# TOOLS holds what set-up downloads, and the tests' own models.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/descry-build
+export PATH := $(TOOLS)/go/bin:$(TOOLS)/bin:$(PATH)
+SETUP = app/packaging/setup.sh "$(TOOLS)"
+PULL = DESCRY_HOME="$(TOOLS)/home" bin/descry models pull
+GO_TEST = env DESCRY_TEST_HOME="$(TOOLS)/home" DESCRY_TEST_PYTHON="$(TOOLS)/python/bin/python" VK_ICD_FILENAMES="$(TOOLS)/vulkan.json" go test -count 1
+SAMPLE = assets/samples/rocket.jpg
+# ONLY narrows `acceptance` and `bench` to the names that match it.
+ONLY ?= .
+
+.PHONY: run test lint build console acceptance bench gpu-check setup
+.NOTPARALLEL:
+
+ifeq ($(DISPLAY),)
+run: console
+	bin/descry describe --yes --speak $(SAMPLE)
+else
+run: build
+	bin/descry-desktop --yes
+endif
+
+setup:
+	@$(SETUP) build
+
+console: setup
+	env go build -o bin/ ./app/cmd/descry
+
+build: console
+	env go build -o bin/ ./app/cmd/descry-desktop
+
+test: build
+	@$(SETUP) desktop vulkan
+	$(PULL) smolvlm-500m ljspeech resnet-50
+	@test -d ../shared/data || echo "There is no ../shared/data, so the tests that need it will be skipped."
+	$(GO_TEST) -p 1 ./...
+
+lint: setup
+	@$(SETUP) lint
+	env go vet -tags acceptance ./...
+	env golangci-lint run
+	shellcheck .ci/run app/packaging/*.sh app/internal/endtoend/testdata/*.sh
+
+acceptance: build
+	@$(SETUP) desktop vulkan peers
+	$(PULL) smolvlm-500m smolvlm-256m ljspeech resnet-50 siglip
+	"$(TOOLS)/python/bin/mypy" --strict --ignore-missing-imports --allow-untyped-calls --allow-subclassing-any captioner/peers app/internal/endtoend/testdata/drag.py
+	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -v -run '^TestAcceptance.*($(ONLY))' ./...
+
+bench: setup console
+	@$(SETUP) peers
+	$(PULL) smolvlm-500m
+	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -run '^$$' -bench '$(ONLY)' -benchtime 1x ./captioner/...
+
+# dist/gpu-check runs on a machine with no network: copy it there, and start `run`.
+gpu-check: dist/gpu-check
+	dist/gpu-check/run $(FLAGS)
+
+.PHONY: dist/gpu-check
+dist/gpu-check: setup
+	@$(SETUP) loaders
+	env go build -ldflags '-s -w' -o $@/ ./captioner/cmd/gpu-check
+	cp bin/libonnxruntime.so.1 $@/
+	install app/packaging/gpu-check.sh $@/run
+	test "$$(du -sm $@ | cut -f1)" -le 64

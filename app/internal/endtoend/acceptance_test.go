@@ -1,0 +1,63 @@
+//go:build acceptance
+
+package endtoend
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"descry/captioner/metrics"
+	"descry/models"
+	"descry/models/modelstest"
+)
+
+func TestAcceptanceOfWhatWhisperHears(t *testing.T) {
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice)
+	window, _, sound := d.dropACat()
+	caption, heard := d.copied(window), modelstest.Peer[string](t, "whisper_text.py", modelstest.Write(t, filepath.Join(t.TempDir(), "sound"), string(sound)))
+	scores, err := metrics.Score([]metrics.Item{{Candidate: heard, References: []string{caption}}})
+	if t.Logf("the caption is %q, and Whisper heard %q", caption, heard); err != nil || scores.ROUGEL < 0.8 {
+		t.Errorf("they agree by %v, %v", scores.ROUGEL, err)
+	}
+}
+
+// peak runs descry, and returns its peak memory in gigabytes.
+func (d desktop) peak(args ...string) float64 {
+	d.Helper()
+	running := d.start(program("descry"), args...)
+	modelstest.Must(d, running.Wait())
+	usage, _ := running.ProcessState.SysUsage().(*syscall.Rusage)
+	return float64(usage.Maxrss) * 1024 / 1e9
+}
+
+func TestAcceptanceOfMemory(t *testing.T) {
+	d := newDesktop(t, models.DefaultVoice)
+	d.run(program("descry"), "models", "import", models.DefaultCaptioner, filepath.Dir(modelstest.File(t, models.DefaultCaptioner, "config.json")))
+	photos := modelstest.Photos(t, 100)
+	exporting := d.peak("describe", photos[0])
+	few := d.peak(append([]string{"describe", "--speak"}, photos[:10]...)...)
+	many := d.peak(append([]string{"describe"}, slices.Repeat(photos, 3)...)...)
+	if t.Logf("%.2f GB exporting, %.2f speaking 10 pictures, %.2f describing 300", exporting, few, many); exporting > 2.5 || max(few, many) > 1.5 || many > 1.1*few {
+		t.Error("that is too much")
+	}
+}
+
+func TestAcceptanceOfAKillWhileExporting(t *testing.T) {
+	d := newDesktop(t)
+	d.run(program("descry"), "models", "import", "small", filepath.Dir(modelstest.File(t, "smolvlm-256m", "config.json")))
+	running := d.start(program("descry"), "describe", "--model", "small", sample("cat.jpg"))
+	d.await("the export", func() bool {
+		files, _ := os.ReadDir(filepath.Join(os.Getenv("DESCRY_HOME"), "cache", "derived", "small", "cpu-int8.partial"))
+		return len(files) > 0
+	})
+	time.Sleep(100 * time.Millisecond)
+	modelstest.Must(t, running.Process.Kill())
+	if said := d.run(program("descry"), "describe", "--model", "small", sample("cat.jpg")); !strings.Contains(said, "Preparing") || !strings.Contains(said, " cat") {
+		t.Error(said)
+	}
+}

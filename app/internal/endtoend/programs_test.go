@@ -1,0 +1,81 @@
+package endtoend
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"descry/models"
+	"descry/models/modelstest"
+)
+
+// dropACat opens the window, drops a photo on it, and returns what was then played.
+func (d desktop) dropACat() (window string, speakers *recording, sound []byte) {
+	d.Helper()
+	speakers = d.record()
+	d.start(program("descry-desktop"))
+	window = d.window("Descry", "0")
+	for greeting := 0.0; greeting < 4.5; { // "Descry is starting" and "Descry is ready" may run together
+		_, seconds := speakers.utterance()
+		greeting += seconds
+	}
+	d.drop(window, modelstest.Write(d, filepath.Join(d.TempDir(), "my café #1, 100%.jpg"), modelstest.Read(d, sample("cat.jpg"))))
+	sound, seconds := speakers.utterance()
+	if seconds < 1 {
+		d.Errorf("the drop gave %v seconds of sound", seconds)
+	}
+	return window, speakers, sound
+}
+
+func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice)
+	window, speakers, _ := d.dropACat()
+	d.press(window, "ctrl+r")
+	if _, seconds := speakers.utterance(); seconds < 1 {
+		t.Errorf("Repeat gave %v seconds of sound", seconds)
+	}
+	if caption := d.copied(window); !strings.Contains(caption, " cat") {
+		t.Errorf("the caption is %q", caption)
+	}
+
+	d.press(window, "ctrl+l")
+	d.run("xdotool", "type", "--delay", "50", "absent.jpg\n")
+	d.await("the reason", func() bool { return d.copied(window) == "absent.jpg was not found." })
+}
+
+func TestEscapeCutsSpeechShortAndControlQQuits(t *testing.T) {
+	d := newDesktop(t)
+	speakers := d.record()
+	running := d.start(program("descry-desktop"))
+	window := d.window("Descry", "0")
+	speakers.utterance()
+	// Tab goes to Download and Shift Tab comes back, which reads out the offer to download.
+	d.press(window, "Tab", "shift+Tab")
+	_, whole := speakers.utterance()
+	d.press(window, "Tab", "shift+Tab", "sleep", "1", "key", "Escape")
+	if _, cut := speakers.utterance(); cut > whole/2 {
+		t.Errorf("%v of %v seconds were still heard", cut, whole)
+	}
+	d.press(window, "ctrl+q")
+	modelstest.Must(t, running.Wait())
+}
+
+func TestDescribingAloudMakesNoConnection(t *testing.T) {
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice)
+	speakers, log := d.record(), filepath.Join(t.TempDir(), "calls")
+	said := d.run("strace", "-f", "--seccomp-bpf", "-e", "trace=%network", "-o", log, program("descry"), "describe", "--speak", sample("coffee.jpg"))
+	if _, seconds := speakers.utterance(); !strings.Contains(said, "coffee") || seconds < 1 {
+		t.Errorf("%s, with %v seconds of sound", said, seconds)
+	}
+	if calls := modelstest.Read(t, log); strings.Contains(calls, "AF_INET") || !strings.Contains(calls, "pulse.sock") {
+		t.Error(calls)
+	}
+}
+
+func TestWithNoSoundDeviceTheTextIsStillGiven(t *testing.T) {
+	d := newDesktop(t)
+	t.Setenv("ALSA_CONFIG_PATH", modelstest.Write(t, filepath.Join(t.TempDir(), "asound.conf"), ""))
+	if said := d.run(program("descry"), "say", "--voice", "espeak-ng", "Hello."); said != "There is no sound device, so nothing can be spoken.\nHello.\n" {
+		t.Error(said)
+	}
+}

@@ -1,0 +1,131 @@
+package narrator
+
+import (
+	"context"
+	"image"
+	"image/color"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"descry/app/internal/settings"
+	"descry/models"
+	"descry/models/modelstest"
+	"descry/speech"
+)
+
+// ear is a view that shows nothing, and a mouth that passes on all that is said.
+type ear struct {
+	*testing.T
+	said chan string
+}
+
+func (ear) Show(image.Image, string) {}
+func (ear) Status(string)            {}
+func (ear) OfferDownload(bool)       {}
+func (ear) SetVoice(speech.Voice)    {}
+func (ear) SetRate(speech.Rate)      {}
+
+func (e ear) Speak(_ context.Context, text string) error {
+	e.said <- text
+	return nil
+}
+
+// next fails on any other speech than that expected, but for notices that depend on the machine's pace.
+func (e ear) next(part string) string {
+	e.Helper()
+	for {
+		select {
+		case text := <-e.said:
+			if strings.Contains(text, part) {
+				return text
+			} else if text != starting && text != stillLoading && !strings.HasPrefix(text, "Preparing") && !strings.HasPrefix(text, "Waiting") {
+				e.Fatalf("heard %q, want %q", text, part)
+			}
+		case <-time.After(5 * time.Minute):
+			e.Fatalf("silence, want %q", part)
+		}
+	}
+}
+
+func start(t *testing.T, store *models.Store) (*Narrator, ear) {
+	t.Helper()
+	heard := ear{t, make(chan string, 100)}
+	n := New(Config{Store: store, Settings: settings.Defaults(), Device: "cpu", View: heard, Mouth: heard, Log: func(string) {}})
+	t.Cleanup(func() { modelstest.Must(t, n.Close()) })
+	n.Start(nil, false)
+	return n, heard
+}
+
+func sample(name string) string { return modelstest.Root("assets", "samples", name) }
+
+func TestEveryRequestEndsInAResultOrAReasonAndTheNewestWins(t *testing.T) {
+	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner))
+	heard.next(ready)
+	n.Repeat()
+	heard.next(nothingYet)
+
+	n.Describe([]string{sample("rocket.jpg"), sample("rocket.jpg")})
+	n.Describe([]string{modelstest.Write(t, filepath.Join(t.TempDir(), "empty.png"), ""), sample("cat.jpg")})
+	heard.next("empty.png is empty.")
+	last := heard.next("cat.jpg: ")
+
+	n.Describe([]string{sample("coffee.jpg")})
+	n.Stop()
+	n.working.Wait()
+	n.Repeat()
+	heard.next(last)
+	var clipboard string
+	n.Copy(func(text string) { clipboard = text })
+	if heard.next(copied); clipboard != last {
+		t.Errorf("copied %q", clipboard)
+	}
+
+	n.ChangeRate(1)
+	heard.next("Rate 1.25.")
+	if stored, err := settings.Load(n.config.Store.Folders()); stored.Rate != 1.25 {
+		t.Errorf("stored %+v, %v", stored, err)
+	}
+}
+
+func TestTheFirstRunAsksBeforeDownloadingAndSaysWhyThatFailed(t *testing.T) {
+	hub := httptest.NewServer(http.NotFoundHandler())
+	defer hub.Close()
+	t.Setenv("HF_ENDPOINT", hub.URL)
+	n, heard := start(t, modelstest.Store(t))
+	heard.next("to fetch 1.1 gigabytes")
+	n.Describe([]string{sample("cat.jpg")})
+	heard.next("Press Download")
+	n.working.Wait()
+	n.Download()
+	heard.next("Speaking with espeak-ng")
+	heard.next("The download of smolvlm-500m stopped")
+}
+
+func TestDownloadProgressIsSeldomEnoughToListenTo(t *testing.T) {
+	var progress StoreProgress
+	var said []string
+	for tenths := range int64(300) {
+		step := models.Progress{Model: "voice", Done: tenths * 1e6, Total: 300e6}
+		if text := progress.Next(step, time.UnixMilli(100*tenths)); text != "" {
+			said = append(said, text)
+		}
+	}
+	if got := strings.Join(said, " "); got != "Downloading voice, 300 megabytes. 33 percent. 66 percent." {
+		t.Error(got)
+	}
+}
+
+func TestColourNames(t *testing.T) {
+	for want, c := range map[string]color.NRGBA{
+		"black": {R: 9, G: 9, B: 12}, "white": {R: 250, G: 248, B: 245}, "grey": {R: 128, G: 128, B: 128}, "red": {R: 220, G: 20, B: 30},
+		"brown": {R: 139, G: 69, B: 19}, "orange": {R: 255, G: 140}, "yellow": {R: 255, G: 255}, "green": {G: 128}, "blue": {B: 128}, "purple": {R: 128, B: 128},
+	} {
+		if got := colourName(c); got != want {
+			t.Errorf("%v is called %s", c, got)
+		}
+	}
+}

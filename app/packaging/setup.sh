@@ -1,0 +1,131 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian or Ubuntu. The Makefile calls it.
+#
+#   setup.sh TOOLS STEP...      TOOLS is a folder for what is no system package
+set -euo pipefail
+tools=$1
+root=$(cd "$(dirname "$0")/../.." && pwd)
+mkdir -p "$tools"
+
+runtime_version=1.31.1
+runtime_sha256=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
+lint_version=v2.15.0
+
+refreshed=
+refresh() {
+	[ -n "$refreshed" ] || as_root apt-get update -qq
+	refreshed=yes
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+packages() {
+	if ! command -v apt-get >/dev/null; then
+		echo "This is not Debian. If the build fails, install the equivalents of: $*" >&2
+		return
+	fi
+	local missing=() name
+	for name; do
+		dpkg-query -W -f '${Status}\n' "$name" 2>/dev/null | grep -q 'ok installed' || missing+=("$name")
+	done
+	[ ${#missing[@]} -gt 0 ] || return 0
+	echo "Installing ${missing[*]}." >&2
+	refresh
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Go 1.21 and later fetch the version that go.mod names. An older one can still download it as a module.
+go_toolchain() {
+	command -v go >/dev/null || packages golang-go
+	(cd "$root" && go list -m) >/dev/null 2>&1 && return
+	local version module source
+	version=$(sed -n 's/^go //p' "$root/go.mod")
+	echo "Installing Go $version." >&2
+	module=golang.org/toolchain@v0.0.1-go$version.linux-$(cd / && go env GOARCH)
+	source=$(cd / && go mod download "$module" && go env GOMODCACHE)/$module
+	rm -rf "$tools/go" "$tools/go.partial"
+	cp -r --no-preserve=mode "$source" "$tools/go.partial"
+	chmod -R +x "$tools/go.partial/bin" "$tools/go.partial/pkg/tool"
+	# A module cannot hold another's go.mod, so they come renamed.
+	find "$tools/go.partial" -name _go.mod -execdir cp _go.mod go.mod \;
+	mv "$tools/go.partial" "$tools/go"
+	hash -r
+}
+
+runtime() {
+	local machine=x64 library=libonnxruntime.so.1 dir=$tools/onnxruntime-$runtime_version
+	[ "$(uname -m)" != aarch64 ] || machine=arm64
+	if [ ! -d "$dir" ]; then
+		command -v npm >/dev/null || packages npm
+		echo "Downloading ONNX Runtime $runtime_version, 115 megabytes." >&2
+		rm -rf "$dir.partial"
+		mkdir "$dir.partial"
+		(
+			cd "$dir.partial"
+			archive=$(npm pack --silent "onnxruntime-node@$runtime_version")
+			echo "$runtime_sha256  $archive" | sha256sum --check --quiet
+			tar -xzf "$archive" --strip-components=5 "package/bin/napi-v6/linux/$machine/$library"
+			rm "$archive"
+		)
+		mv "$dir.partial" "$dir"
+	fi
+	cmp -s "$dir/$library" "$root/bin/$library" || install -D -m 644 "$dir/$library" "$root/bin/$library"
+}
+
+build() {
+	packages ca-certificates gcc libc6-dev pkg-config espeak-ng libasound2-dev libasound2-plugins libvulkan1 libgl1-mesa-dri \
+		libgl1-mesa-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
+	go_toolchain
+	runtime
+}
+
+desktop() {
+	packages xvfb openbox x11-utils dbus pulseaudio pulseaudio-utils xdotool xclip python3-gi gir1.2-gtk-3.0 strace
+}
+
+# WebGPU refuses Debian 12's own lavapipe. Chromium's SwiftShader works, more slowly than conda-forge's lavapipe.
+vulkan() {
+	[ ! -e "$tools/vulkan.json" ] || return 0
+	rm -rf "$tools/vulkan"
+	echo "Installing a software Vulkan driver." >&2
+	if command -v micromamba >/dev/null && micromamba create -y -q -p "$tools/vulkan" -c conda-forge mesa-lavapipe; then
+		cp "$tools"/vulkan/share/vulkan/icd.d/lvp_icd.*.json "$tools/vulkan.json"
+		return
+	fi
+	refresh
+	mkdir -p "$tools/vulkan"
+	(cd "$tools/vulkan" && apt-get download -qq chromium-common && dpkg -x ./*.deb .)
+	sed "s|\./libvk|$tools/vulkan/usr/lib/chromium/libvk|" "$tools/vulkan/usr/lib/chromium/vk_swiftshader_icd.json" >"$tools/vulkan.partial"
+	mv "$tools/vulkan.partial" "$tools/vulkan.json"
+}
+
+lint() {
+	packages shellcheck
+	"$tools/bin/golangci-lint" version 2>/dev/null | grep -qF " ${lint_version#v} " && return
+	echo "Building golangci-lint $lint_version." >&2
+	GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
+}
+
+peers() {
+	local wanted=$root/captioner/peers/requirements.txt
+	packages python3-venv default-jre-headless
+	cmp -s "$wanted" "$tools/python/requirements.txt" && return
+	echo "Installing the Python peers, several gigabytes." >&2
+	python3 -m venv "$tools/python"
+	"$tools/python/bin/pip" install -q --no-compile -r "$wanted"
+	cp "$wanted" "$tools/python/"
+}
+
+# NVIDIA's Vulkan driver needs the EGL loader too.
+loaders() {
+	local dir name
+	dir=/usr/lib/$(gcc -print-multiarch)
+	packages libvulkan1 libegl1 libglvnd0 libxext6 libx11-6
+	for name in libvulkan.so.1 libEGL.so.1 libGLdispatch.so.0 libXext.so.6 libX11.so.6 libxcb.so.1 libXau.so.6 libXdmcp.so.6 libbsd.so.0 libmd.so.0; do
+		[ ! -e "$dir/$name" ] || install -D -m 644 "$dir/$name" "$root/dist/gpu-check/loaders/$name"
+	done
+}
+
+for step in "${@:2}"; do "$step"; done
