@@ -34,7 +34,7 @@ func TestEachVoiceSpeaksAtEachRate(t *testing.T) {
 }
 
 func TestTextIsNeverAnOptionOrACode(t *testing.T) {
-	for text, want := range map[string]string{"--version": "ˈɜːʒən", "[[dog]]": "dˈɒɡ", `<break time="9s"/>`: "bɹˈeɪk"} {
+	for text, want := range map[string]string{"--version": "vˈɜː", "[[dog]]": "dˈɒɡ", `<break time="9s"/>`: "bɹˈeɪk"} {
 		if got, err := espeak(t.Context(), text, "-q", "--ipa", "-v", "en"); !strings.Contains(string(got), want) {
 			t.Errorf("%q is read as %q, %v", text, got, err)
 		}

@@ -83,7 +83,7 @@ func TestMeteorWeighsEachKindOfMatch(t *testing.T) {
 		want                 float64
 	}{
 		{"sofa", "sofa", 1},
-		{"happily", "happy", 0.6},
+		{"selfies", "selfie", 0.6},
 		{"skateboarding", "skateboarded", 0}, // as in 1.5, a match of two kinds is a choice, and is not worth a chunk
 		{"sofa", "couch", 0.8},
 		{"sofas", "couch", 0.8},

@@ -11,10 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/iotest"
 
 	"github.com/bep/imagemeta"
 	"github.com/gabriel-vasile/mimetype"
-	"github.com/sergeymakinen/go-bmp"
+	bmp "github.com/jsummers/gobmp"
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 )
@@ -32,8 +33,15 @@ var formats = map[string]format{
 	"image/png":  {"PNG", png.DecodeConfig, png.Decode, imagemeta.PNG},
 	"image/gif":  {"GIF", gif.DecodeConfig, gif.Decode, 0},
 	"image/webp": {"WebP", webp.DecodeConfig, decodeStillWebP, imagemeta.WebP},
-	"image/bmp":  {"BMP", bmp.DecodeConfig, bmp.Decode, 0},
+	"image/bmp":  {"BMP", bmp.DecodeConfig, decodeWholeBMP, 0},
 	"image/tiff": {"TIFF", tiff.DecodeConfig, tiff.Decode, imagemeta.TIFF},
+}
+
+// The detector's own rule for BMP leaves out the oldest header, of 12 bytes.
+func init() {
+	mimetype.Extend(func(start []byte, _ uint32) bool {
+		return len(start) >= 18 && string(start[:2]) == "BM" && string(start[14:18]) == "\x0c\x00\x00\x00"
+	}, "image/bmp", ".bmp")
 }
 
 func identify(content io.Reader) (format, error) {
@@ -76,6 +84,11 @@ func decodeStillWebP(content io.Reader) (image.Image, error) {
 		return nil, &Error{Cause: OtherFormat, Format: "animated WebP"}
 	}
 	return webp.Decode(io.MultiReader(strings.NewReader(string(header[:])), content))
+}
+
+// decodeWholeBMP makes the end of the file a fault: the decoder would take a compressed picture that is cut off for whole.
+func decodeWholeBMP(content io.Reader) (image.Image, error) {
+	return bmp.Decode(io.MultiReader(content, iotest.ErrReader(io.ErrUnexpectedEOF)))
 }
 
 func (f format) explain(err error) error {

@@ -1,11 +1,13 @@
 package picture
 
 import (
+	"bytes"
 	"image"
 	"io"
 
 	"github.com/bep/imagemeta"
 	"github.com/disintegration/imaging"
+	"golang.org/x/image/riff"
 )
 
 // orientation is EXIF's number, from 1 for upright to 8.
@@ -15,6 +17,9 @@ func orientationOf(content io.ReadSeeker, format imagemeta.ImageFormat) orientat
 	found := orientation(1)
 	if format == 0 {
 		return found
+	}
+	if format == imagemeta.WebP {
+		content, format = bytes.NewReader(exifOfWebP(content)), imagemeta.TIFF
 	}
 	// Viewers show a picture whose metadata is broken as it is stored, and so do we.
 	_, _ = imagemeta.Decode(imagemeta.Options{
@@ -31,6 +36,20 @@ func orientationOf(content io.ReadSeeker, format imagemeta.ImageFormat) orientat
 		},
 	})
 	return found
+}
+
+// exifOfWebP drops the JPEG prefix that many programs leave on a WebP's EXIF, and that imagemeta cannot read past.
+func exifOfWebP(content io.Reader) []byte {
+	_, chunks, err := riff.NewReader(content)
+	for err == nil {
+		var id riff.FourCC
+		var chunk io.Reader
+		if id, _, chunk, err = chunks.Next(); string(id[:]) == "EXIF" && err == nil {
+			exif, _ := io.ReadAll(chunk) // What was read may still hold the orientation.
+			return bytes.TrimPrefix(exif, []byte("Exif\x00\x00"))
+		}
+	}
+	return nil
 }
 
 func (o orientation) swapsSides() bool { return o >= 5 && o <= 8 }

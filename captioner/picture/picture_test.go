@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"github.com/disintegration/imaging"
-	"github.com/sergeymakinen/go-bmp"
+	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 	"pgregory.net/rapid"
 
@@ -117,6 +117,8 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 	for _, file := range encodings(t) {
 		bad[string(file[:len(file)*3/4])] = Damaged
 	}
+	rle := modelstest.Read(t, modelstest.Shared(t, "formats", "bmp", "hopper_rle8.bmp"))
+	bad[rle[:len(rle)/2]] = Damaged
 	for content, want := range bad {
 		if _, err := Read(strings.NewReader(content)); causeOf(err) != want {
 			t.Errorf("%.10q: %v, want %s", content, err, want)

@@ -27,8 +27,8 @@ import (
 
 var colours = map[string]color.NRGBA{"red": {R: 255, A: 255}, "green": {G: 255, A: 255}, "blue": {B: 255, A: 255}}
 
-func square(colour string, offset int) image.Image {
-	return imaging.Paste(imaging.New(32, 32, color.Black), imaging.New(24, 24, colours[colour]), image.Pt(offset, offset))
+func square(colour string, shade int) image.Image {
+	return imaging.PasteCenter(imaging.New(32, 32, color.Gray{Y: uint8(shade)}), imaging.New(24, 24, colours[colour]))
 }
 
 // recorder is an observer that can act after a step.
@@ -56,19 +56,19 @@ func squaresJob(t *testing.T) (Job, *recorder) {
 	t.Helper()
 	dir, set, seen := t.TempDir(), &dataset.Set{}, &recorder{}
 	for _, colour := range []string{"red", "green", "blue"} {
-		for offset := range 5 {
-			path, split := filepath.Join(dir, fmt.Sprint(colour, offset, ".png")), dataset.Train
-			if offset == 2 {
+		for shade := range 5 {
+			path, split := filepath.Join(dir, fmt.Sprint(colour, shade, ".png")), dataset.Train
+			if shade == 2 {
 				split = dataset.Validation
 			}
-			modelstest.Must(t, imaging.Save(square(colour, 2*offset), path))
+			modelstest.Must(t, imaging.Save(square(colour, 2*shade), path))
 			set.Examples = append(set.Examples, dataset.Example{Path: path, Split: split, Captions: []string{"A " + colour + " square on black."}})
 		}
 	}
 	network := encoder.ResNet(resnet.Config{Blocks: [4]int{1, 1, 1, 1}, Names: resnet.Torchvision()}, 32)
 	modelstest.Must(t, checkpoint.Save(filepath.Join(dir, encoder.WeightsFile), network.Parameters, checkpoint.Random(1), nil))
 	recipe := DefaultRecipe()
-	recipe.Encoder, recipe.ImageSize, recipe.Width, recipe.Rate, recipe.Epochs, recipe.Select = dir, 32, 32, 0.005, 2, CIDEr
+	recipe.Encoder, recipe.ImageSize, recipe.Width, recipe.Rate, recipe.Epochs, recipe.Select = dir, 32, 32, 0.003, 2, CIDEr
 	return Job{
 		Store: modelstest.Store(t), Name: "squares", Data: set, Recipe: recipe,
 		Devices: []onnx.Device{modelstest.CPU(t).Device}, CacheLimit: DefaultCacheLimit, Observer: seen,
@@ -109,7 +109,8 @@ func TestEachDecoderLearnsAndIsUsedLikeAnyModel(t *testing.T) {
 	for _, architecture := range []trained.Architecture{MaskedConv, ShowAndTell} {
 		t.Run(string(architecture), func(t *testing.T) {
 			job, _ := squaresJob(t)
-			job.Recipe.Architecture, job.Recipe.Epochs, job.Recipe.DecayEvery, job.Recipe.FineTuneAfter = architecture, 25, 99, 99
+			job.Recipe.Architecture, job.Recipe.Patience, job.Recipe.DecayEvery, job.Recipe.FineTuneAfter = architecture, 0, 99, 99
+			job.Recipe.Encoder, job.Recipe.Epochs, job.Recipe.Batch = modelstest.File(t, "resnet-50", encoder.WeightsFile), 20, 1
 			history, _ := finish(t, job)
 			model, err := captioner.Open(t.Context(), job.Store, captioner.Options{Model: job.Name, Device: "cpu"})
 			modelstest.Must(t, err)

@@ -92,8 +92,8 @@ func (d desktop) drop(window string, paths ...string) {
 	d.Helper()
 	d.start("testdata/drag.py", paths...)
 	source := d.window("DragSource", "1050")
-	script := "windowactivate --sync SOURCE sleep 0.5 mousemove --window SOURCE 60 60 mousedown 1 sleep 0.3 mousemove --window SOURCE 30 30 sleep 0.3 " +
-		"mousemove --window SOURCE 10 10 sleep 0.3 mousemove --window TARGET 300 200 sleep 0.5 mousemove --window TARGET 280 180 sleep 0.5 mouseup 1"
+	script := "windowactivate --sync SOURCE sleep 0.5 mousemove --window SOURCE 20 15 mousedown 1 sleep 0.3 mousemove --window SOURCE 40 20 sleep 0.5 " +
+		"mousemove --window TARGET 300 200 sleep 0.5 mousemove --window TARGET 280 180 sleep 0.5 mouseup 1"
 	d.run("xdotool", strings.Fields(strings.NewReplacer("SOURCE", source, "TARGET", window).Replace(script))...)
 }
 

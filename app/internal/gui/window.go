@@ -3,6 +3,7 @@ package gui
 
 import (
 	"image"
+	"image/color"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -100,6 +101,14 @@ func (v view) OfferDownload(offered bool) {
 
 // largeType is a theme for people with low vision.
 type largeType struct{ fyne.Theme }
+
+// Color makes the focus plain to see; Fyne's own is a faint tint.
+func (t largeType) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	if name == theme.ColorNameFocus {
+		return color.NRGBA{G: 0x6c, B: 0xff, A: 0xb0}
+	}
+	return t.Theme.Color(name, variant)
+}
 
 func (t largeType) Size(name fyne.ThemeSizeName) float32 {
 	if name == theme.SizeNameHeadingText {
