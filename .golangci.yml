@@ -11,7 +11,7 @@ linters:
     gocyclo:
       min-complexity: 20
     thelper:
-      test: {name: false}
+      test: {name: false, begin: false}
       tb: {name: false}
 formatters:
   enable: [gofmt]

@@ -75,7 +75,7 @@ func Load(path string) (*Set, error) {
 		set.Layout, entries = "text files beside the pictures", set.readSidecars(files, sidecars)
 	}
 	if len(entries) == 0 {
-		return nil, errors.Join(fmt.Errorf("no captions were found in %s", path), errors.Join(unreadable...), errors.New(Layouts))
+		return nil, fmt.Errorf("%w\n%s", errors.Join(fmt.Errorf("no captions were found in %s", path), errors.Join(unreadable...)), Layouts)
 	}
 	for _, fault := range unreadable {
 		set.Skipped = append(set.Skipped, Skipped{"a file", fault})

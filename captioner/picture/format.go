@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/iotest"
 
 	"github.com/bep/imagemeta"
 	"github.com/gabriel-vasile/mimetype"
@@ -88,8 +87,12 @@ func decodeStillWebP(content io.Reader) (image.Image, error) {
 
 // decodeWholeBMP makes the end of the file a fault: the decoder would take a compressed picture that is cut off for whole.
 func decodeWholeBMP(content io.Reader) (image.Image, error) {
-	return bmp.Decode(io.MultiReader(content, iotest.ErrReader(io.ErrUnexpectedEOF)))
+	return bmp.Decode(io.MultiReader(content, cutOff{}))
 }
+
+type cutOff struct{}
+
+func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func (f format) explain(err error) error {
 	switch {

@@ -51,12 +51,12 @@ func sample(t *testing.T, name string) *Picture {
 
 func TestEverySampleOpensOrIsRefusedByName(t *testing.T) {
 	refused := map[string]Cause{"testimgari.jpg": RareVariant, "testorig12.jpg": RareVariant, "tiff_strip_cmyk_jpeg.tif": RareVariant, "anim.webp": OtherFormat}
-	for _, folder := range strings.Fields("jpeg pngsuite gif webp bmp tiff avif heic ico") {
+	for folder := range strings.FieldsSeq("jpeg pngsuite gif webp bmp tiff avif heic ico") {
 		paths, err := filepath.Glob(filepath.Join(modelstest.Shared(t, "formats", folder), "*.*"))
 		modelstest.Must(t, err)
 		for _, path := range paths {
 			want := refused[filepath.Base(path)]
-			if strings.Contains("avif heic ico", folder) {
+			if folder == "avif" || folder == "heic" || folder == "ico" {
 				want = OtherFormat
 			}
 			if opened, err := Open(path); causeOf(err) != want || want == "" && (err != nil || !opened.Image.Opaque()) {

@@ -77,17 +77,18 @@ func (r *run) train(ctx context.Context) error {
 // moveTo starts an epoch, with the parameters that its stage learns.
 func (r *run) moveTo(next Epoch) error {
 	before := r.state.Current.Stage
-	r.state.Current = next
-	switch {
-	case next.Stage == before:
+	if r.state.Current = next; next.Stage == before {
 		return nil
-	case next.Stage == FineTuning:
+	}
+	switch next.Stage {
+	case FineTuning:
 		return r.loadPart(0, trained.EncoderFile, r.source.Parameters)
-	case next.Stage == SelfCritical: // from the best epoch, with Adam started afresh
+	case SelfCritical: // from the best epoch, with Adam started afresh
 		r.parts = nil
 		return r.loadPart(r.state.History.Best(r.Recipe.Select).Number, trained.DecoderFile, r.model.Parameters())
+	default:
+		return nil
 	}
-	return nil
 }
 
 // learn takes the current epoch's remaining steps.

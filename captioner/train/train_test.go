@@ -110,7 +110,7 @@ func TestEachDecoderLearnsAndIsUsedLikeAnyModel(t *testing.T) {
 		t.Run(string(architecture), func(t *testing.T) {
 			job, _ := squaresJob(t)
 			job.Recipe.Architecture, job.Recipe.Patience, job.Recipe.DecayEvery, job.Recipe.FineTuneAfter = architecture, 0, 99, 99
-			job.Recipe.Encoder, job.Recipe.Epochs, job.Recipe.Batch = modelstest.File(t, "resnet-50", encoder.WeightsFile), 20, 1
+			job.Recipe.Encoder, job.Recipe.Epochs, job.Recipe.Batch = modelstest.File(t, "resnet-50", encoder.WeightsFile), 40, 1
 			history, _ := finish(t, job)
 			model, err := captioner.Open(t.Context(), job.Store, captioner.Options{Model: job.Name, Device: "cpu"})
 			modelstest.Must(t, err)

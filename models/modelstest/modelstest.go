@@ -52,7 +52,7 @@ func Photos(t testing.TB, count int) []string {
 func CPU(t testing.TB) onnx.Options {
 	t.Helper()
 	if os.Getenv(onnx.LibraryVariable) == "" {
-		Must(t, os.Setenv(onnx.LibraryVariable, Root("bin", onnx.LibraryName())))
+		t.Setenv(onnx.LibraryVariable, Root("bin", onnx.LibraryName()))
 	}
 	Must(t, onnx.Load())
 	return onnx.Options{Device: onnx.Device{Provider: onnx.CPU}}

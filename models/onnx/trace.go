@@ -47,7 +47,7 @@ func ReadTrace(dir string) ([]Step, error) {
 			return nil, err
 		}
 		var events []struct {
-			Microseconds time.Duration `json:"dur"`
+			Microseconds int64 `json:"dur"`
 			Args         struct {
 				Operator string `json:"op_name"`
 				Provider string `json:"provider"`
@@ -58,7 +58,7 @@ func ReadTrace(dir string) ([]Step, error) {
 		}
 		for _, event := range events {
 			if name, ran := strings.CutSuffix(event.Args.Provider, "ExecutionProvider"); ran {
-				steps = append(steps, Step{event.Args.Operator, Provider(strings.ToLower(name)), event.Microseconds * time.Microsecond})
+				steps = append(steps, Step{event.Args.Operator, Provider(strings.ToLower(name)), time.Duration(event.Microseconds) * time.Microsecond})
 			}
 		}
 	}

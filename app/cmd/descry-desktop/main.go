@@ -2,7 +2,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -31,15 +30,15 @@ func main() {
 		log.Print(narrator.Trouble(err))
 		os.Exit(2)
 	}
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
+		log.Fatal(narrator.NoDisplay)
+	}
 	if err := run(pflag.Args(), *device, *yes); err != nil {
 		log.Fatal(narrator.Trouble(err))
 	}
 }
 
 func run(paths []string, device string, mayDownload bool) error {
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
-		return errors.New(narrator.NoDisplay)
-	}
 	// FyneApp.toml says the same, but only `fyne package` builds it in.
 	app.SetMetadata(fyne.AppMetadata{
 		ID: "app.descry.Descry", Name: "Descry", Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},

@@ -12,6 +12,7 @@ import (
 // dropACat opens the window, drops a photo on it, and returns what was then played.
 func (d desktop) dropACat() (window string, speakers *recording, sound []byte) {
 	d.Helper()
+	d.run(program("descry"), "describe", sample("rocket.jpg")) // so that the window has no export to announce
 	speakers = d.record()
 	d.start(program("descry-desktop"))
 	window = d.window("Descry", "0")
@@ -39,7 +40,8 @@ func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
 	}
 
 	d.press(window, "ctrl+l")
-	d.run("xdotool", "type", "--delay", "50", "absent.jpg\n")
+	d.run("xdotool", "type", "--delay", "50", "absent.jpg")
+	d.press(window, "Return")
 	d.await("the reason", func() bool { return d.copied(window) == "absent.jpg was not found." })
 }
 
@@ -74,7 +76,8 @@ func TestDescribingAloudMakesNoConnection(t *testing.T) {
 
 func TestWithNoSoundDeviceTheTextIsStillGiven(t *testing.T) {
 	d := newDesktop(t)
-	t.Setenv("ALSA_CONFIG_PATH", modelstest.Write(t, filepath.Join(t.TempDir(), "asound.conf"), ""))
+	// Like a stock Debian with no sound card, where the JACK plug-in is tried and complains.
+	t.Setenv("ALSA_CONFIG_PATH", modelstest.Write(t, filepath.Join(t.TempDir(), "asound.conf"), "pcm.!default { type jack }"))
 	if said := d.run(program("descry"), "say", "--voice", "espeak-ng", "Hello."); said != "There is no sound device, so nothing can be spoken.\nHello.\n" {
 		t.Error(said)
 	}
