@@ -3,7 +3,9 @@ package endtoend
 import (
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"descry/models"
 	"descry/models/modelstest"
@@ -59,6 +61,8 @@ func TestEscapeCutsSpeechShortAndControlQQuits(t *testing.T) {
 		t.Errorf("%v of %v seconds were still heard", cut, whole)
 	}
 	d.press(window, "ctrl+q")
+	// SIGQUIT makes a program that hangs print where.
+	defer time.AfterFunc(time.Minute, func() { _ = running.Process.Signal(syscall.SIGQUIT) }).Stop()
 	modelstest.Must(t, running.Wait())
 }
 
