@@ -11,6 +11,8 @@ const (
 	Voice     Role = "voice"
 	// Encoder is a network that training starts from.
 	Encoder Role = "encoder"
+	// Reader finds text in pictures, and reads it.
+	Reader Role = "reader"
 )
 
 // The models that are used unless the user picks others.
@@ -18,6 +20,8 @@ const (
 	DefaultCaptioner = "smolvlm-500m"
 	DefaultVoice     = "ljspeech"
 	DefaultEncoder   = "siglip"
+	// Sorter tells pictures from text. It is the default encoder too.
+	Sorter = DefaultEncoder
 )
 
 // File is one of a model's files.
@@ -75,9 +79,12 @@ func Catalogue() []Listing {
 			{"en_US-ljspeech-medium.onnx", 63_531_379, "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"},
 		},
 	}, {
-		Name: DefaultEncoder, Role: Encoder, Summary: "gives the best trained captioners",
+		Name: DefaultEncoder, Role: Encoder, Summary: "tells pictures from text, and gives the best trained captioners",
 		Folder: "google/siglip-base-patch16-224/resolve/main",
-		Files:  []File{{"model.safetensors", 812_672_320, "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"}},
+		Files: []File{
+			{"tokenizer.json", 2_399_357, "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920"},
+			{"model.safetensors", 812_672_320, "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"},
+		},
 	}, {
 		Name: "resnet-50", Role: Encoder, Summary: "smaller and quicker",
 		Folder: "microsoft/resnet-50/resolve/main",

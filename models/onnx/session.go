@@ -15,6 +15,8 @@ type Options struct {
 	Device Device
 	// Threads is how many threads share one operator. Zero means one for each core.
 	Threads int
+	// Frugal gives working memory back after each run, which suits a large graph that is seldom run.
+	Frugal bool
 	// TraceDir, if set, receives a record of what ran where, for ReadTrace.
 	TraceDir string
 }
@@ -32,6 +34,8 @@ type Session struct {
 	closing sync.RWMutex // runs hold it to read, so Close cannot free what C still uses
 	graph   *ort.DynamicAdvancedSession
 }
+
+var errClosed = errors.New("the model is closed")
 
 // gpu lets one caller at a time use a graphics card: WebGPU's sessions share one command queue.
 var gpu sync.Mutex
@@ -67,6 +71,7 @@ func newSessionOptions(options Options) (*ort.SessionOptions, error) {
 		settings.AddSessionConfigEntry("session.force_spinning_stop", "1"),
 		// A plan is kept for every input shape seen, so memory would grow with use.
 		settings.SetMemPattern(false),
+		settings.SetCpuMemArena(!options.Frugal),
 		options.Device.appendTo(settings),
 	)
 	if err == nil && options.TraceDir != "" {
@@ -86,7 +91,7 @@ func (s *Session) Run(ctx context.Context, inputs, into Tensors) (Tensors, error
 	s.closing.RLock()
 	defer s.closing.RUnlock()
 	if s.graph == nil {
-		return nil, errors.New("the model is closed")
+		return nil, errClosed
 	}
 	defer s.holdDevice()()
 

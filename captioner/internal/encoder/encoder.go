@@ -70,7 +70,7 @@ func Recognise(file *checkpoint.File, size graph.Dim) (*Encoder, error) {
 func recogniseSigLIP(file *checkpoint.File, size graph.Dim) (*Encoder, error) {
 	filters := file.Shape("vision_model.embeddings.patch_embedding.weight")
 	positions := file.Shape("vision_model.embeddings.position_embedding.weight")
-	config := siglip.Config{PatchSize: 16, Width: 768, Intermediate: 3072, Heads: 12, Layers: 12, Epsilon: 1e-6}
+	config := siglip.Base()
 	if len(filters) != 4 || len(positions) != 2 || positions[0] == 0 || filters[0] != uint64(config.Width) || filters[2] != uint64(config.PatchSize) {
 		return nil, errors.New("of SigLIP's sizes, only base with 16-pixel patches can be used")
 	}

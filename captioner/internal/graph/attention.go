@@ -15,7 +15,12 @@ func (v *Value) SelfAttention(heads Dim) *Value {
 		fused := &node{domain: microsoft, operator: "MultiHeadAttention", inputs: parts, attributes: attributes{"num_heads": int(heads)}}
 		return g.add(fused, Float32, parts[0].Shape)[0]
 	}
-	return attend(parts[0].byHead(heads), parts[1].byHead(heads), parts[2].byHead(heads), nil)
+	return parts[0].AttendTo(parts[1], parts[2], heads)
+}
+
+// AttendTo lets each of v's positions attend to all of another sequence. All three are [batch, length, width].
+func (v *Value) AttendTo(keys, values *Value, heads Dim) *Value {
+	return attend(v.byHead(heads), keys.byHead(heads), values.byHead(heads), nil)
 }
 
 // Heads gives the sizes of grouped-query attention.

@@ -1,4 +1,4 @@
-// Package siglip is SigLIP's vision transformer (Zhai et al., 2023), which is also SmolVLM's eye.
+// Package siglip is SigLIP (Zhai et al., 2023), whose vision tower is also SmolVLM's eye.
 package siglip
 
 import (
@@ -33,18 +33,27 @@ func (c Config) Vision(g *graph.Graph, prefix string, pixels *graph.Value) *grap
 	}).Cells() // [batch, patches, width]
 	x = x.Add(g.Weight(prefix+"embeddings.position_embedding.weight", c.Grid()*c.Grid(), c.Width))
 
+	return c.encode(prefix, x).LayerNorm(prefix+"post_layernorm", c.Epsilon)
+}
+
+// encode is the transformer that both towers have.
+func (c Config) encode(prefix string, x *graph.Value) *graph.Value {
 	for n := range c.Layers {
 		layer := fmt.Sprintf("%sencoder.layers.%d.", prefix, n)
-		to := func(name string, out graph.Dim) graph.Projection {
-			return graph.Projection{Name: layer + name, Out: out, Bias: true}
-		}
+		to := func(name string) graph.Projection { return biased(layer+"self_attn."+name, c.Width) }
 		x = x.Add(x.LayerNorm(layer+"layer_norm1", c.Epsilon).
-			Linear(to("self_attn.q_proj", c.Width), to("self_attn.k_proj", c.Width), to("self_attn.v_proj", c.Width)).
+			Linear(to("q_proj"), to("k_proj"), to("v_proj")).
 			SelfAttention(c.Heads).
-			Linear(to("self_attn.out_proj", c.Width)))
-		x = x.Add(x.LayerNorm(layer+"layer_norm2", c.Epsilon).
-			Linear(to("mlp.fc1", c.Intermediate)).GELU().
-			Linear(to("mlp.fc2", c.Width)))
+			Linear(to("out_proj")))
+		x = x.Add(c.perceptron(layer, x.LayerNorm(layer+"layer_norm2", c.Epsilon)))
 	}
-	return x.LayerNorm(prefix+"post_layernorm", c.Epsilon)
+	return x
+}
+
+func (c Config) perceptron(layer string, x *graph.Value) *graph.Value {
+	return x.Linear(biased(layer+"mlp.fc1", c.Intermediate)).GELU().Linear(biased(layer+"mlp.fc2", c.Width))
+}
+
+func biased(name string, out graph.Dim) graph.Projection {
+	return graph.Projection{Name: name, Out: out, Bias: true}
 }

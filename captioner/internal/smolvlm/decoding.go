@@ -10,31 +10,62 @@ import (
 
 // decoding continues one prompt. The graph writes the cache in place.
 type decoding struct {
-	graphs *Graphs
-	prompt []float32
+	graphs  *Graphs
+	opening *Opening
+	prompt  []float32 // what follows the opening
 
 	cache                          [][]float32 // each [rows, key heads, capacity, head size]
 	promptLength, length, capacity int
 }
 
+// Opening is how several prompts start. It is computed once, with the first of them.
+type Opening struct {
+	embeddings []float32
+	cache      [][]float32 // each [key heads, length, head size]
+}
+
 // Continue returns a decoder that adds up to maxTokens tokens to a prompt's embeddings.
 func (g *Graphs) Continue(prompt []float32, maxTokens int) search.Decoder {
-	promptLength := len(prompt) / int(g.config.Text.Width)
-	return &decoding{graphs: g, prompt: prompt, promptLength: promptLength, capacity: promptLength + maxTokens}
+	return g.continueFrom(&Opening{}, prompt, maxTokens)
+}
+
+func (g *Graphs) continueFrom(opening *Opening, prompt []float32, maxTokens int) search.Decoder {
+	promptLength := (len(opening.embeddings) + len(prompt)) / int(g.config.Text.Width)
+	return &decoding{graphs: g, opening: opening, prompt: prompt, promptLength: promptLength, capacity: promptLength + maxTokens}
 }
 
 func (d *decoding) Start(ctx context.Context) (logits []float32, err error) {
-	d.cache, d.length = make([][]float32, 2*d.graphs.config.Text.Layers), 0
+	text, known := d.graphs.config.Text, d.opening.cache != nil
+	width, headSize := int(text.Width), int(text.HeadSize)
+	opened := len(d.opening.embeddings) / width
+	d.cache = make([][]float32, 2*text.Layers)
 	for i := range d.cache {
-		d.cache[i] = make([]float32, d.rowSize())
-	}
-	width := int(d.graphs.config.Text.Width)
-	for part := range slices.Chunk(d.prompt, d.graphs.tokensAtOnce*width) {
-		if logits, err = d.run(ctx, part, 1, len(part)/width); err != nil {
-			break
+		if d.cache[i] = make([]float32, d.rowSize()); known {
+			copyHeads(d.cache[i], d.opening.cache[i], int(text.KeyHeads))
 		}
 	}
-	return logits, err
+	unread := d.prompt
+	if d.length = opened; !known {
+		unread, d.length = slices.Concat(d.opening.embeddings, d.prompt), 0
+	}
+	for part := range slices.Chunk(unread, d.graphs.tokensAtOnce*width) {
+		if logits, err = d.run(ctx, part, 1, len(part)/width); err != nil {
+			return nil, err
+		}
+	}
+	for i := 0; i < len(d.cache) && !known; i++ {
+		d.opening.cache = append(d.opening.cache, make([]float32, int(text.KeyHeads)*opened*headSize))
+		copyHeads(d.opening.cache[i], d.cache[i], int(text.KeyHeads))
+	}
+	return logits, nil
+}
+
+// copyHeads copies the positions that two caches of different lengths both have.
+func copyHeads(to, from []float32, heads int) {
+	toSize, fromSize := len(to)/heads, len(from)/heads
+	for head := range heads {
+		copy(to[head*toSize:][:toSize], from[head*fromSize:][:fromSize])
+	}
 }
 
 func (d *decoding) Step(ctx context.Context, parents, tokens []int) ([][]float32, error) {

@@ -7,23 +7,18 @@ import (
 	"slices"
 
 	"descry/captioner/internal/bpe"
-	"descry/captioner/internal/search"
 	"descry/captioner/internal/siglip"
 	"descry/captioner/picture"
 )
 
-// request scored better than asking for "one short sentence".
-const request = "Describe this image in ten words or fewer."
-
-// maxCaptionTokens stops a caption that would list things for ever.
-const maxCaptionTokens = 40
-
-// Model captions pictures.
+// Model captions pictures, and answers questions about them.
 type Model struct {
 	*Graphs
 	tokenizer     *bpe.Tokenizer
-	before, after []int // the prompt, on each side of the picture tokens
+	before, after []int // a prompt's tokens on each side of the picture's
+	handOver      []int // ends a question
 	end           int
+	yes, no       []int
 }
 
 // NewModel joins graphs to their tokenizer.
@@ -38,7 +33,9 @@ func NewModel(graphs *Graphs, tokenizer *bpe.Tokenizer) (*Model, error) {
 	model := &Model{
 		Graphs: graphs, tokenizer: tokenizer, end: end[0],
 		before: slices.Concat(control("<|im_start|>"), tokenizer.Encode("User:"), edge, control("<global-img>")),
-		after:  slices.Concat(edge, tokenizer.Encode(request), end, tokenizer.Encode("\nAssistant:")),
+		after:  edge, handOver: slices.Concat(end, tokenizer.Encode("\nAssistant:")),
+		yes: slices.Concat(tokenizer.Encode(" Yes")[:1], tokenizer.Encode(" yes")[:1]),
+		no:  slices.Concat(tokenizer.Encode(" No")[:1], tokenizer.Encode(" no")[:1]),
 	}
 	return model, missing
 }
@@ -46,16 +43,6 @@ func NewModel(graphs *Graphs, tokenizer *bpe.Tokenizer) (*Model, error) {
 // Encode returns a picture's tokens. It uses one tile: the checkpoint's own 17 take eight times as long.
 func (m *Model) Encode(ctx context.Context, photo image.Image) ([]float32, error) {
 	return m.See(ctx, picture.Pixels(photo, int(m.config.Vision.ImageSize), siglip.Scaling))
-}
-
-// Caption returns up to width captions for a picture's tokens, best first.
-func (m *Model) Caption(ctx context.Context, pictureTokens []float32, width int) ([]search.Hypothesis, error) {
-	words, err := m.Embed(ctx, slices.Concat(m.before, m.after))
-	if err != nil {
-		return nil, err
-	}
-	prompt := slices.Insert(words, len(m.before)*int(m.config.Text.Width), pictureTokens...)
-	return search.Run(ctx, m.Continue(prompt, maxCaptionTokens), search.Beam(search.Options{Width: width, End: m.end, MaxTokens: maxCaptionTokens}))
 }
 
 // Text spells out a caption.

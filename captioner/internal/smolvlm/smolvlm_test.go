@@ -46,7 +46,9 @@ func greedy(t testing.TB, model *Model, path string) (pictureTokens []float32, c
 	t.Helper()
 	pictureTokens, err := model.Encode(t.Context(), open(t, path))
 	modelstest.Must(t, err)
-	found, err := model.Caption(t.Context(), pictureTokens, 1)
+	talk, err := model.Show(t.Context(), pictureTokens)
+	modelstest.Must(t, err)
+	found, err := talk.Caption(t.Context(), 1)
 	modelstest.Must(t, err)
 	return pictureTokens, found[0].Tokens
 }

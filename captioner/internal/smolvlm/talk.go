@@ -1,0 +1,79 @@
+package smolvlm
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"descry/captioner/internal/search"
+)
+
+// request scored better than asking for "one short sentence".
+const request = "Describe this image in ten words or fewer."
+
+// maxCaptionTokens stops a caption that would list things for ever.
+const maxCaptionTokens = 40
+
+// Talk is questions about one picture. Each is asked afresh, on the picture's cache. It is not safe for concurrent use.
+type Talk struct {
+	model   *Model
+	opening Opening
+}
+
+// Show starts a talk about a picture's tokens.
+func (m *Model) Show(ctx context.Context, pictureTokens []float32) (*Talk, error) {
+	words, err := m.Embed(ctx, slices.Concat(m.before, m.after))
+	if err != nil {
+		return nil, err
+	}
+	return &Talk{m, Opening{embeddings: slices.Insert(words, len(m.before)*int(m.config.Text.Width), pictureTokens...)}}, nil
+}
+
+// Caption returns up to width captions, best first.
+func (t *Talk) Caption(ctx context.Context, width int) ([]search.Hypothesis, error) {
+	return t.Reply(ctx, request, width, maxCaptionTokens)
+}
+
+// Reply returns up to width answers, best first.
+func (t *Talk) Reply(ctx context.Context, question string, width, maxTokens int) ([]search.Hypothesis, error) {
+	decoder, err := t.ask(ctx, question, maxTokens)
+	if err != nil {
+		return nil, err
+	}
+	return search.Run(ctx, decoder, search.Beam(search.Options{Width: width, End: t.model.end, MaxTokens: maxTokens}))
+}
+
+// Assent returns the chance that the answer starts with yes, given that it starts with yes or no.
+// Questions go one at a time: the runtime's cached attention takes several rows or several new tokens, but not both.
+func (t *Talk) Assent(ctx context.Context, question string) (float64, error) {
+	decoder, err := t.ask(ctx, question, 0)
+	if err != nil {
+		return 0, err
+	}
+	logits, err := decoder.Start(ctx)
+	if err != nil {
+		return 0, err
+	}
+	weight := func(tokens []int) (sum float64) {
+		for _, token := range tokens {
+			sum += math.Exp(float64(logits[token]))
+		}
+		return sum
+	}
+	yes := weight(t.model.yes)
+	if chance := yes / (yes + weight(t.model.no)); !math.IsNaN(chance) {
+		return chance, nil
+	}
+	return 0, search.ErrNotANumber
+}
+
+func (t *Talk) ask(ctx context.Context, question string, maxTokens int) (search.Decoder, error) {
+	m := t.model
+	tokens := append(m.tokenizer.Encode(question), m.handOver...)
+	if len(t.opening.embeddings)/int(m.config.Text.Width)+len(tokens)+maxTokens > maxPositions {
+		return nil, errors.New("the question is too long")
+	}
+	prompt, err := m.Embed(ctx, tokens)
+	return m.continueFrom(&t.opening, prompt, maxTokens), err
+}
