@@ -1,6 +1,6 @@
 // Package captioner says what is in a picture, on this machine.
 //
-// Open a Captioner once, Look at each picture, and ask the Scene to Describe it.
+// Open a Captioner once, Look at each picture, and have the Scene Describe it, Read it, or answer what you Ask.
 package captioner
 
 import (
@@ -11,7 +11,6 @@ import (
 	"image"
 
 	"descry/captioner/internal/graph"
-	"descry/captioner/internal/search"
 	"descry/models"
 	"descry/models/onnx"
 )
@@ -22,14 +21,8 @@ type Options struct {
 	Model string
 	// Device is auto, cpu, webgpu, cuda[:N], directml or coreml. One that is named and fails is an error.
 	Device string
-}
-
-// model is any network that turns a picture into sentences.
-type model interface {
-	Encode(ctx context.Context, photo image.Image) ([]float32, error)
-	Caption(ctx context.Context, encoded []float32, width int) ([]search.Hypothesis, error)
-	Text(tokens []int) string
-	Close() error
+	// Reader is the name of a reader in the store, or Tesseract.
+	Reader string
 }
 
 // Captioner is a model, loaded on a device. It is safe for concurrent use.
@@ -38,6 +31,10 @@ type Captioner struct {
 	family family
 	choice onnx.Choice
 	model  model
+
+	store   *models.Store
+	options Options
+	aids    aids
 }
 
 // Open loads a model that is installed. It never downloads. On first use it
@@ -54,7 +51,7 @@ func Open(ctx context.Context, store *models.Store, options Options) (*Captioner
 	if installed.Role != models.Captioner {
 		return nil, fmt.Errorf("the model %s is not a captioner; its role is %s", installed.Name, installed.Role)
 	}
-	c := &Captioner{name: installed.Name, family: familyOf(installed.Has)}
+	c := &Captioner{name: installed.Name, family: familyOf(installed.Has), store: store, options: options}
 	c.choice, err = onnx.Choose(ctx, asked, func(device onnx.Device) error { return c.load(ctx, store, installed, device) })
 	if err != nil {
 		return nil, err
@@ -73,9 +70,9 @@ func (c *Captioner) load(ctx context.Context, store *models.Store, installed *mo
 		return err
 	}
 	// A graphics card shows its faults only when it runs, and compiles its shaders then too.
-	encoded, err := c.model.Encode(ctx, image.NewGray(image.Rect(0, 0, 1, 1)))
+	seen, err := c.model.look(ctx, image.NewGray(image.Rect(0, 0, 1, 1)))
 	if err == nil {
-		_, err = c.model.Caption(ctx, encoded, 1)
+		_, err = seen.Caption(ctx, 1)
 	}
 	if err != nil {
 		return errors.Join(err, c.model.Close())
@@ -92,5 +89,5 @@ func (c *Captioner) Device() string { return c.choice.Device.String() }
 // DeviceReason returns the graphics card's name, or why auto uses none. It is empty for a named device.
 func (c *Captioner) DeviceReason() string { return c.choice.Reason }
 
-// Close waits for work in progress, and frees the model.
-func (c *Captioner) Close() error { return c.model.Close() }
+// Close waits for work in progress, and frees the models.
+func (c *Captioner) Close() error { return errors.Join(c.model.Close(), c.aids.close()) }

@@ -11,6 +11,7 @@ import (
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/encoder"
 	"descry/captioner/internal/graph"
+	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/smolvlm"
 	"descry/captioner/internal/trained"
 	"descry/models"
@@ -19,7 +20,7 @@ import (
 // ErrNoModel means that a folder holds no model that this package knows.
 var ErrNoModel = errors.New("no model was found")
 
-// Recognise returns the import for a folder that holds a captioner or an
+// Recognise returns the import for a folder that holds a captioner, a reader or an
 // encoder, having checked that its weights fit its description. The caller names it.
 func Recognise(dir string) (models.Import, error) {
 	path := func(name string) (string, error) { return filepath.Join(dir, name), nil }
@@ -30,10 +31,18 @@ func Recognise(dir string) (models.Import, error) {
 	weights, findErr := encoder.WeightsIn(dir)
 	if !has(trained.DescriptionFile) {
 		if findErr != nil {
-			return models.Import{}, errors.Join(ErrNoModel, findErr)
+			files, err := ocr.FilesIn(dir)
+			if errors.Is(err, ocr.ErrNoReader) {
+				err = errors.Join(ErrNoModel, findErr)
+			}
+			return models.Import{Role: models.Reader, Files: files}, err
 		}
 		if found, err := encoder.Read(weights, 0); err == nil {
-			return models.Import{Role: models.Encoder, Files: map[string]string{encoder.WeightsFile: weights}}, holds(weights, found.Parameters)
+			files := map[string]string{encoder.WeightsFile: weights}
+			if has(tokenizerFile) { // SigLIP needs it to sort
+				files[tokenizerFile] = filepath.Join(dir, tokenizerFile)
+			}
+			return models.Import{Role: models.Encoder, Files: files}, holds(weights, found.Parameters)
 		} else if !errors.Is(err, encoder.ErrUnknown) || !has(configFile) {
 			return models.Import{}, err
 		}

@@ -12,21 +12,15 @@ import (
 	"descry/models/onnx"
 )
 
-// TrainedBeam is the beam of a model that Descry trained. The pretrained ones are greedy, which is quicker.
-const TrainedBeam = 3
-
 // locate returns the path of one of a model's files.
 type locate func(name string) (string, error)
 
 // family is a kind of captioner: its files, and how they become a running model.
 type family struct {
 	files         []string
-	beam          int
 	exportVersion int
-	// tidied is true for a model that chats, and false for one that only knows captions.
-	tidied bool
-	export func(ctx context.Context, path locate, dir string, target graph.Target) error
-	open   func(path locate, dir string, options onnx.Options) (model, error)
+	export        func(ctx context.Context, path locate, dir string, target graph.Target) error
+	open          func(path locate, dir string, options onnx.Options) (model, error)
 	// manual explains an export's inputs and outputs.
 	manual string
 }
@@ -40,13 +34,13 @@ const (
 func familyOf(has func(file string) bool) family {
 	if has(trained.DescriptionFile) {
 		return family{
-			files: []string{trained.DescriptionFile, trained.EncoderFile, trained.DecoderFile},
-			beam:  TrainedBeam, exportVersion: trained.ExportVersion, export: exportTrained, open: openTrained, manual: trained.Manual,
+			files:         []string{trained.DescriptionFile, trained.EncoderFile, trained.DecoderFile},
+			exportVersion: trained.ExportVersion, export: exportTrained, open: openTrained, manual: trained.Manual,
 		}
 	}
 	return family{
-		files: []string{configFile, tokenizerFile, weightsFile},
-		beam:  1, exportVersion: smolvlm.ExportVersion, tidied: true, export: exportSmolVLM, open: openSmolVLM, manual: smolvlm.Manual,
+		files:         []string{configFile, tokenizerFile, weightsFile},
+		exportVersion: smolvlm.ExportVersion, export: exportSmolVLM, open: openSmolVLM, manual: smolvlm.Manual,
 	}
 }
 
@@ -87,7 +81,7 @@ func openSmolVLM(path locate, dir string, options onnx.Options) (model, error) {
 	if err != nil {
 		return nil, errors.Join(err, graphs.Close())
 	}
-	return opened, nil
+	return chattyModel{opened}, nil
 }
 
 func exportTrained(ctx context.Context, path locate, dir string, target graph.Target) error {
@@ -105,5 +99,6 @@ func openTrained(path locate, dir string, options onnx.Options) (model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return description.Open(dir, options)
+	opened, err := description.Open(dir, options)
+	return trainedModel{opened}, err
 }

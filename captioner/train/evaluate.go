@@ -62,7 +62,7 @@ func (e Evaluation) Run(ctx context.Context) (result Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
-	judge := validation{model: model, source: source, device: devices[0], beam: cmp.Or(e.Beam, captioner.TrainedBeam), observer: e.Observer}
+	judge := validation{model: model, source: source, device: devices[0], beam: cmp.Or(e.Beam, captioner.DefaultBeam), observer: e.Observer}
 	return judge.score(ctx, decoderPath, scratch, examples)
 }
 

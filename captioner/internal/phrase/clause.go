@@ -1,0 +1,142 @@
+// Package phrase takes a caption apart into the things that it names, and puts it together again without some of them.
+package phrase
+
+import (
+	"slices"
+	"strings"
+)
+
+// Clause is a noun phrase, with the words that lead up to it: "sitting on" and "a red bench".
+type Clause struct {
+	lead, noun []string
+}
+
+// Sentence is clauses in order. The first is its subject.
+type Sentence []Clause
+
+// Parse cuts a sentence into clauses.
+func Parse(text string) Sentence {
+	words := strings.Fields(strings.ReplaceAll(strings.TrimRight(text, ".!? "), ", ", " , "))
+	var sentence Sentence
+	var clause Clause
+	hasVerb := false
+	for i, word := range words {
+		leads, isVerb := classify(words, i, clause, hasVerb)
+		if hasVerb = hasVerb || isVerb; leads && clause.noun != nil {
+			sentence, clause = append(sentence, clause), Clause{}
+		}
+		if leads {
+			clause.lead = append(clause.lead, word)
+		} else {
+			clause.noun = append(clause.noun, word)
+		}
+	}
+	if len(words) > 0 {
+		sentence = append(sentence, clause)
+	}
+	return sentence
+}
+
+// classify reports whether a word leads up to a noun phrase, and whether it is a verb.
+func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb bool) {
+	at := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return ""
+		}
+		return bare(words[i])
+	}
+	word, last, next := at(i), at(i-1), at(i+1)
+	switch {
+	case words[i] == "," || listers[word]:
+		return !colours[last] || !colours[next], false
+	case joiners[word] || links[word] && i > 0:
+		return true, false
+	case places[word] && next == "of" || word == "of":
+		return clause.noun == nil && clause.lead != nil, false
+	case i == 0 || determiners[last] || colours[last] || last == "of":
+		return false, false
+	}
+	isVerb = looksLikeVerb(word, next, clause.noun != nil, hasVerb)
+	return isVerb, isVerb
+}
+
+func looksLikeVerb(word, next string, afterNoun, hasVerb bool) bool {
+	endsPhrase := next == "" || links[next] || determiners[next]
+	switch {
+	case strings.HasSuffix(word, "ing"):
+		return !ingNouns[word] || determiners[next]
+	case strings.HasSuffix(word, "ed") && len(word) > 4:
+		return endsPhrase
+	}
+	return afterNoun && !hasVerb && isListedVerb(word)
+}
+
+// String puts the sentence together, with no final stop.
+func (s Sentence) String() string {
+	var words []string
+	for _, clause := range s {
+		words = slices.Concat(words, clause.lead, clause.noun)
+	}
+	return strings.ReplaceAll(strings.Join(words, " "), " ,", ",")
+}
+
+// Thing returns what the clause says is there, such as "red bench", or nothing if it names nothing that can be looked for.
+func (c Clause) Thing() string {
+	var words []string
+	for _, word := range c.noun {
+		if word = bare(word); word == "of" && (words == nil || unseen[words[len(words)-1]]) {
+			words = nil // "a photo of a dog" claims only the dog
+		} else if word != "" && (words != nil || !determiners[word]) {
+			words = append(words, word)
+		}
+	}
+	if len(words) == 0 || unseen[words[len(words)-1]] || colours[words[len(words)-1]] && words[len(words)-1] != "orange" {
+		return ""
+	}
+	return strings.Join(words, " ")
+}
+
+// listed reports whether the clause is one more item of a list.
+func (c Clause) listed() bool {
+	return c.lead != nil && !slices.ContainsFunc(c.lead, func(word string) bool { return word != "," && !listers[bare(word)] })
+}
+
+// free reports whether the clause stands without the one before it.
+func (c Clause) free() bool {
+	return c.lead != nil && (c.lead[0] == "," || listers[bare(c.lead[0])] || joiners[bare(c.lead[0])])
+}
+
+// Without returns the sentence without a clause and those that hang on it. It is empty if that loses the subject.
+func (s Sentence) Without(i int) Sentence {
+	end := i + 1
+	for end < len(s) && !s[end].free() {
+		end++
+	}
+	rest := slices.Clone(s[end:])
+	switch inherits := len(rest) > 0 && rest[0].listed() && end == i+1; {
+	case inherits && !s[i].listed(): // "with a cup and a plate" becomes "with a plate"
+		rest[0].lead = s[i].lead
+	case i == 0:
+		return nil
+	}
+	return slices.Concat(s[:i], rest)
+}
+
+// Shortened drops repeated items from lists, and cuts each to three.
+func (s Sentence) Shortened() Sentence {
+	const mostItems = 3
+	items := 0
+	for i := 0; i < len(s); i++ {
+		if items++; !s[i].listed() {
+			items = 1
+		}
+		repeated := slices.ContainsFunc(s[:i], func(earlier Clause) bool { return earlier.Thing() != "" && earlier.Thing() == s[i].Thing() })
+		if i > 0 && s[i].listed() && (repeated || items > mostItems) {
+			s, i, items = s.Without(i), i-1, items-1
+			if items > 1 && (i == len(s)-1 || !s[i+1].listed()) {
+				s[i].lead = []string{"and"}
+			}
+		}
+	}
+	return s
+}
