@@ -17,11 +17,12 @@ import (
 
 func (s *Scene) describePicture(ctx context.Context, request Request, give func(Part) bool) error {
 	genre, _ := s.sorted.likeness.Picture()
-	if !s.giveFlaw(give, genre != sorter.Drawing || !s.drawn()) {
+	flawed := false
+	if !s.giveFlaw(func(flaw Part) bool { flawed = true; return give(flaw) }, genre != sorter.Drawing || !s.drawn()) {
 		return nil
 	}
 	caption, err := s.Caption(ctx, request)
-	if caption.Unsorted = s.sorted.likeness == nil; err != nil || !give(caption) {
+	if caption.Unsorted, caption.Unsure = s.sorted.likeness == nil, caption.Unsure || flawed; err != nil || !give(caption) {
 		return err
 	}
 	if request.Full {

@@ -100,6 +100,9 @@ type Document struct {
 // Chart is the writing on a chart.
 type Chart = page.Chart
 
+// Axis is the writing along one side of a chart.
+type Axis = page.Axis
+
 // Gaps is what reading missed.
 type Gaps struct {
 	// Unread counts the pieces of writing that could not be made out.

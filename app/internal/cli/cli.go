@@ -84,7 +84,7 @@ func Run(ctx context.Context, console Console, args []string) int {
 		},
 	}
 	root.PersistentFlags().BoolVarP(&p.yes, "yes", "y", false, "download what is missing without asking")
-	root.AddCommand(p.describeCommand(), p.sayCommand(), p.modelsCommand(), p.trainCommand(), p.evalCommand(), p.scoreCommand(), p.cacheCommand())
+	root.AddCommand(p.describeCommand(), p.readCommand(), p.askCommand(), p.sayCommand(), p.modelsCommand(), p.trainCommand(), p.evalCommand(), p.scoreCommand(), p.cacheCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(console.Out)
 	root.SetErr(console.Err)
@@ -118,18 +118,19 @@ func needsCommand(command *cobra.Command, args []string) error {
 	return usage(fmt.Errorf("name a command: %s", strings.Join(names, ", ")))
 }
 
-// explain adds what to type next.
-func explain(err error) string {
-	said := narrator.Trouble(err)
+func explain(err error) string { return narrator.Trouble(err) + remedy(err) }
+
+// remedy is a sentence, after a space, on what to type next.
+func remedy(err error) string {
 	switch listing, fetchable := narrator.Fetchable(err); {
 	case fetchable:
-		return fmt.Sprintf("%s To download its %s, run: descry models pull %s", said, narrator.Size(listing.Size()), listing.Name)
+		return fmt.Sprintf(" To download its %s, run: descry models pull %s", narrator.Size(listing.Size()), listing.Name)
 	case errors.Is(err, models.ErrNotInstalled):
-		return said + " To hear which are, run: descry models list"
+		return " To hear which are, run: descry models list"
 	case errors.Is(err, models.ErrExists):
-		return said + " Choose another name, or add --replace."
+		return " Choose another name, or add --replace."
 	}
-	return said
+	return ""
 }
 
 // tell writes a line of progress or trouble, if there is one.

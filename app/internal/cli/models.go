@@ -22,14 +22,14 @@ func (p *program) modelsCommand() *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(c *cobra.Command, args []string) error { return run(c.Context(), args) }}
 	}
 	var replace bool
-	importing := sub("import NAME DIR", "Install a captioner, an encoder or a Piper voice from a folder", cobra.ExactArgs(2),
+	importing := sub("import NAME DIR", "Install a captioner, an encoder, PP-OCR or a Piper voice from a folder", cobra.ExactArgs(2),
 		func(ctx context.Context, args []string) error { return p.importModel(ctx, args[0], args[1], replace) })
 	importing.Flags().BoolVar(&replace, "replace", false, "let it take the place of a model of that name")
 
 	command := &cobra.Command{Use: "models", Short: "List, download, choose and move models", RunE: needsCommand}
 	command.AddCommand(
 		sub("list", "List the models that are installed or can be downloaded", cobra.NoArgs, p.listModels),
-		sub("pull [NAME]", "Download a model, or the default captioner and voice; mends a damaged one", cobra.ArbitraryArgs, p.pullModels),
+		sub("pull [NAME]", "Download a model, or the default captioner, voice and sorter; mends a damaged one", cobra.ArbitraryArgs, p.pullModels),
 		sub("remove NAME", "Delete a model", cobra.ExactArgs(1), p.removeModel),
 		sub("use NAME", "Make a captioner or a voice the one to use", cobra.ExactArgs(1), p.useModel),
 		importing,
@@ -67,7 +67,7 @@ func (p *program) listModels(context.Context, []string) error {
 func (p *program) pullModels(ctx context.Context, names []string) (outcome error) {
 	defaults := len(names) == 0
 	if defaults {
-		names = []string{models.DefaultVoice, models.DefaultCaptioner}
+		names = []string{models.DefaultVoice, models.DefaultCaptioner, models.Sorter}
 	}
 	for _, name := range names {
 		listing, listed := models.Listed(name)
@@ -81,6 +81,8 @@ func (p *program) pullModels(ctx context.Context, names []string) (outcome error
 			outcome = errors.Join(outcome, p.result(false, nil, listing.Name+" is installed and whole."))
 		case defaults && listing.Role == models.Voice:
 			p.tell(narrator.Trouble(err) + " Until then espeak-ng will speak.")
+		case defaults && listing.Name == models.Sorter:
+			p.tell(narrator.Unsorted(err))
 		default:
 			p.tell(narrator.Trouble(err))
 			outcome = errReported
@@ -123,6 +125,9 @@ func (p *program) useModel(ctx context.Context, args []string) error {
 	if chosen.Role == models.Encoder {
 		return fmt.Errorf("%s is an encoder; give it to `descry train --encoder`", chosen.Name)
 	}
+	if chosen.Role == models.Reader {
+		return fmt.Errorf("%s is a reader, and is used as soon as it is installed; --reader picks between several", chosen.Name)
+	}
 	err := settings.Change(p.Folders, func(s *settings.Settings) {
 		if chosen.Role == models.Voice {
 			s.Voice = chosen.Name
@@ -145,7 +150,7 @@ func (p *program) importModel(ctx context.Context, name, dir string, replace boo
 		found, err = captioner.Recognise(dir)
 	}
 	if errors.Is(err, captioner.ErrNoModel) {
-		return fmt.Errorf("%s holds no model: it needs an export of Descry's, a SmolVLM, an encoder's one .safetensors file, or a Piper voice", dir)
+		return fmt.Errorf("%s holds no model: it needs an export of Descry's, a SmolVLM, an encoder's one .safetensors file, PP-OCR's detector and recogniser, or a Piper voice", dir)
 	} else if err != nil {
 		return fmt.Errorf("the model in %s cannot be used: %w", dir, err)
 	}

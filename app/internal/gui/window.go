@@ -21,7 +21,7 @@ type Window struct {
 
 	picture        *controls.Picture
 	result, status *controls.Text
-	path           *controls.Field
+	question, path *controls.Field
 	download       *controls.Button
 	choosing       bool
 }
@@ -45,7 +45,7 @@ func New(app fyne.App, config narrator.Config) (*Window, *narrator.Narrator) {
 	})
 	w.group.Bind(control(fyne.KeyQ), w.Close)
 	w.group.FocusQuietly(w.result)
-	w.Resize(fyne.NewSize(960, 720))
+	w.Resize(fyne.NewSize(960, 760))
 	w.SetMaster()
 	return w, w.narrator
 }
@@ -68,12 +68,23 @@ func (w *Window) layOut(app fyne.App) fyne.CanvasObject {
 		g.Button(narrator.NameSlower, theme.MediaFastRewindIcon(), control(fyne.KeyDown), func() { n.ChangeRate(-1) }),
 		g.Button(narrator.NameFaster, theme.MediaFastForwardIcon(), control(fyne.KeyUp), func() { n.ChangeRate(1) }),
 	)
+	further := container.NewGridWithRows(1,
+		g.Button(narrator.NameRead, theme.DocumentIcon(), control(fyne.KeyT), n.Read),
+		g.Button(narrator.NameMore, theme.InfoIcon(), control(fyne.KeyM), n.More),
+		g.Button(narrator.NamePause, theme.MediaPauseIcon(), control(fyne.KeyP), n.Pause),
+		g.Button(narrator.NameBack, theme.MediaSkipPreviousIcon(), control(fyne.KeyB), func() { n.Skip(-1) }),
+		g.Button(narrator.NameNext, theme.MediaSkipNextIcon(), control(fyne.KeyN), func() { n.Skip(1) }),
+	)
+	w.question = g.Field(narrator.NameQuestion, control(fyne.KeyK), func(text string) {
+		w.question.SetText("")
+		n.Ask(text)
+	})
 	w.path = g.Field(narrator.NamePath, control(fyne.KeyL), func(text string) {
 		w.path.SetText("")
 		n.Describe(typedPaths(text))
 	})
 	w.status = g.Text(narrator.NameStatus, theme.SizeNameText, 1)
-	return container.NewBorder(nil, container.NewVBox(w.result, w.download, buttons, w.path, w.status), nil, nil, w.picture)
+	return container.NewBorder(nil, container.NewVBox(w.result, w.download, buttons, further, w.question, w.path, w.status), nil, nil, w.picture)
 }
 
 // view moves the narrator's calls to the window's thread.

@@ -30,8 +30,15 @@ func (a *attempt) failed() bool {
 func (n *Narrator) load(mayDownload bool) *attempt {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	if n.attempt != nil && !n.attempt.failed() {
-		return n.attempt
+	if current := n.attempt; current != nil && !current.failed() {
+		if mayDownload {
+			n.working.Go(func() {
+				if <-current.done; current.model != nil {
+					n.equip(current.model, true)
+				}
+			})
+		}
+		return current
 	}
 	started := &attempt{done: make(chan struct{})}
 	n.attempt = started
@@ -39,24 +46,49 @@ func (n *Narrator) load(mayDownload bool) *attempt {
 		model, err := n.open(mayDownload)
 		started.model = model
 		close(started.done)
-		n.announceLoad(model, err)
+		if n.announceLoad(model, err); model != nil {
+			n.equip(model, mayDownload)
+		}
 	})
 	return started
 }
 
+// equip loads the sorter, or fetches it, while pictures are already being described.
+func (n *Narrator) equip(model *captioner.Captioner, mayDownload bool) {
+	err := n.fetching(mayDownload, func() error { return model.Prepare(n.lifetime) })
+	if err == nil || n.lifetime.Err() != nil {
+		return
+	}
+	said := Unsorted(err)
+	if listing, fetchable := Fetchable(err); fetchable {
+		said = fmt.Sprintf(downloadOffer, said, Size(listing.Size()))
+	}
+	n.config.View.OfferDownload(mendedByDownload(err))
+	n.Warn(said)
+}
+
+// fetching runs open. If that lacks a model, and the user has agreed, it fetches it and runs open again.
+func (n *Narrator) fetching(mayDownload bool, open func() error) error {
+	err := open()
+	if listing, fetchable := Fetchable(err); fetchable && mayDownload {
+		if err = n.config.Store.Pull(n.lifetime, listing); err == nil {
+			err = open()
+		}
+	}
+	return err
+}
+
+func mendedByDownload(err error) bool {
+	_, fetchable := Fetchable(err)
+	_, interrupted := errors.AsType[*models.DownloadError](err)
+	_, full := errors.AsType[*models.SpaceError](err)
+	return fetchable || interrupted || full
+}
+
 func (n *Narrator) open(mayDownload bool) (model *captioner.Captioner, err error) {
 	ctx, store := n.lifetime, n.config.Store
-	fetching := func(open func() error) error {
-		err := open()
-		if listing, fetchable := Fetchable(err); fetchable && mayDownload {
-			if err = store.Pull(ctx, listing); err == nil {
-				err = open()
-			}
-		}
-		return err
-	}
 	if n.voice == nil { // only the one attempt under way touches it
-		err := fetching(func() (err error) {
+		err := n.fetching(mayDownload, func() (err error) {
 			n.voice, err = speech.OpenVoice(store, n.config.Settings.Voice)
 			return err
 		})
@@ -66,7 +98,7 @@ func (n *Narrator) open(mayDownload bool) (model *captioner.Captioner, err error
 			n.Warn(PlainVoice(err))
 		}
 	}
-	err = fetching(func() (err error) {
+	err = n.fetching(mayDownload, func() (err error) {
 		model, err = captioner.Open(ctx, store, captioner.Options{Model: n.config.Settings.Model, Device: n.config.Device})
 		return err
 	})
@@ -75,15 +107,13 @@ func (n *Narrator) open(mayDownload bool) (model *captioner.Captioner, err error
 
 func (n *Narrator) announceLoad(model *captioner.Captioner, err error) {
 	listing, fetchable := Fetchable(err)
-	_, interrupted := errors.AsType[*models.DownloadError](err)
-	_, full := errors.AsType[*models.SpaceError](err)
-	n.config.View.OfferDownload(fetchable || interrupted || full)
+	n.config.View.OfferDownload(mendedByDownload(err))
 	switch {
 	case n.lifetime.Err() != nil:
 	case err != nil:
 		said := Trouble(err)
 		if fetchable {
-			said = fmt.Sprintf(downloadOffer, said, Size(listing.Size()+n.missingVoiceSize()))
+			said = fmt.Sprintf(downloadOffer, said, Size(listing.Size()+n.missingSize(n.config.Settings.Voice)+n.missingSize(models.Sorter)))
 		}
 		n.config.View.Show(nil, said)
 		n.Warn(said)
@@ -100,11 +130,11 @@ func (n *Narrator) announceLoad(model *captioner.Captioner, err error) {
 	}
 }
 
-func (n *Narrator) missingVoiceSize() int64 {
-	if _, err := n.config.Store.Find(n.config.Settings.Voice); err == nil {
+func (n *Narrator) missingSize(name string) int64 {
+	if _, err := n.config.Store.Find(name); err == nil {
 		return 0
 	}
-	listing, _ := models.Listed(n.config.Settings.Voice)
+	listing, _ := models.Listed(name)
 	return listing.Size()
 }
 
@@ -127,7 +157,7 @@ func (n *Narrator) awaitModel(ctx context.Context) *captioner.Captioner {
 // Download is the user's agreement to fetch what is missing. It then describes what was waiting for that.
 func (n *Narrator) Download() {
 	n.config.View.OfferDownload(false)
-	n.queue.Stop()
+	n.recital.interrupt()
 	n.mutex.Lock()
 	waiting := n.unanswered
 	n.asked = waiting != nil

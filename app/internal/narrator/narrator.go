@@ -4,13 +4,10 @@ import (
 	"context"
 	"image"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"descry/app/internal/settings"
-	"descry/app/internal/sources"
-	"descry/captioner"
 	"descry/models"
 	"descry/speech"
 )
@@ -44,8 +41,9 @@ type Config struct {
 // Narrator serves a window. Every request returns at once, and ends in a result
 // or a spoken reason. The newest request wins.
 type Narrator struct {
-	config Config
-	queue  *speech.Queue
+	config  Config
+	queue   *speech.Queue
+	recital *recital
 	// closing cancels all work, and working counts it.
 	lifetime context.Context
 	closing  context.CancelFunc
@@ -57,7 +55,7 @@ type Narrator struct {
 	voice      speech.Voice
 	rate       speech.Rate
 	asked      bool     // a greeting would then be in the way
-	last       string   // for Repeat and Copy
+	shown      *viewed  // for questions
 	unanswered []string // paths that wait for a download
 }
 
@@ -66,7 +64,8 @@ func New(config Config) *Narrator {
 	n := &Narrator{config: config, cancelJob: func() {}, rate: config.Settings.Rate}
 	n.lifetime, n.closing = context.WithCancel(context.Background())
 	var once sync.Once
-	n.queue = speech.NewQueue(config.Mouth, func(err error) { once.Do(func() { n.report(Trouble(err)) }) })
+	n.recital = newRecital(config.Mouth, func(err error) { once.Do(func() { n.report(Trouble(err)) }) })
+	n.queue = n.recital.queue
 	config.Mouth.SetRate(n.rate)
 
 	var progress StoreProgress
@@ -89,97 +88,55 @@ func (n *Narrator) Start(paths []string, mayDownload bool) {
 	}
 }
 
-// Describe drops what was being done and said, and describes files and folders.
-func (n *Narrator) Describe(paths []string) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	n.cancelJob()
-	if len(paths) == 0 {
-		n.queue.Say(nothingGiven)
-		return
-	}
-	n.queue.Stop()
-	var ctx context.Context
-	ctx, n.cancelJob = context.WithCancel(n.lifetime)
-	n.asked, n.unanswered = true, nil
-	n.working.Go(func() { n.describe(ctx, paths) })
-}
-
-func (n *Narrator) describe(ctx context.Context, paths []string) {
-	all := sources.Expand(ctx, paths)
-	for i, source := range all {
-		photo, err := source.Open(strings.NewReader(""))
-		var shown image.Image
-		var result Result
-		if err == nil {
-			if shown = photo.Image; i == 0 {
-				n.unlessCancelled(ctx, func() { n.config.View.Show(shown, looking) })
-			}
-			model := n.awaitModel(ctx)
-			if model == nil {
-				n.unlessCancelled(ctx, func() { n.unanswered = paths })
-				return
-			}
-			result, err = Describe(ctx, model, Subject{Path: source.Path, Picture: photo, OneOfMany: len(all) > 1}, captioner.Request{})
-		}
-		if err != nil {
-			result.Speech = Unreadable(source.Path, err)
-		}
-		// The next picture is worked on meanwhile, but not shown until this one has been heard.
-		if i > 0 && n.queue.Wait(ctx) != nil || ctx.Err() != nil {
-			return
-		}
-		n.unlessCancelled(ctx, func() {
-			n.last = result.Speech
-			n.config.View.Show(shown, result.Speech)
-			n.config.View.Status(position(source.Path, i+1, len(all)))
-			n.queue.Say(result.Speech)
-		})
-	}
-}
-
-// unlessCancelled runs act under the lock, so that a stale job can never speak over a newer one.
-func (n *Narrator) unlessCancelled(ctx context.Context, act func()) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	if ctx.Err() == nil {
-		act()
-	}
-}
-
 // Stop ends the speech, and the work on pictures.
 func (n *Narrator) Stop() {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	n.cancelJob()
-	n.queue.Stop()
+	n.recital.interrupt()
 	n.config.View.Status(stopped)
 }
 
 // Repeat says the last result again.
-func (n *Narrator) Repeat() { n.withLast(n.queue.Say) }
+func (n *Narrator) Repeat() { n.withLast(func(string) { n.recital.restart() }) }
+
+// Pause stops the speech, or goes on from the start of the passage at which it was stopped.
+func (n *Narrator) Pause() {
+	n.withLast(func(string) {
+		n.config.View.Status(map[bool]string{true: paused, false: resumed}[n.recital.togglePause()])
+	})
+}
+
+// Skip moves forward or back through the last result, by passages.
+func (n *Narrator) Skip(passages int) {
+	n.withLast(func(string) {
+		if !n.recital.skip(passages) {
+			n.Announce(theEnd)
+		}
+	})
+}
 
 // Copy hands the last result to a clipboard.
 func (n *Narrator) Copy(clipboard func(text string)) {
 	n.withLast(func(text string) {
 		clipboard(text)
-		n.queue.Say(copied)
+		n.Announce(copied)
 	})
 }
 
 func (n *Narrator) withLast(use func(string)) {
-	n.mutex.Lock()
-	last := n.last
-	n.mutex.Unlock()
-	if last == "" {
-		n.queue.Say(nothingYet)
+	if last := n.recital.text(); last == "" {
+		n.Announce(nothingYet)
 	} else {
 		use(last)
 	}
 }
 
 // Announce says something about the window itself, such as the name of the control with the focus.
-func (n *Narrator) Announce(text string) { n.queue.Say(text) }
+func (n *Narrator) Announce(text string) {
+	n.recital.interrupt()
+	n.queue.Say(text)
+}
 
 // Warn shows, logs and says a fault, after what is already being said.
 func (n *Narrator) Warn(text string) {
@@ -202,7 +159,7 @@ func (n *Narrator) ChangeRate(steps int) {
 	n.rate = rates[max(0, min(len(rates)-1, at+steps))]
 	n.config.Mouth.SetRate(n.rate)
 	n.config.View.Status(rateName(n.rate))
-	n.queue.Say(rateName(n.rate))
+	n.recital.interject(rateName(n.rate))
 	if err := settings.Change(n.config.Store.Folders(), func(s *settings.Settings) { s.Rate = n.rate }); err != nil {
 		n.Warn(Trouble(err))
 	}

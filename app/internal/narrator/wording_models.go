@@ -83,6 +83,11 @@ func DeviceChosen(device, reason string) string {
 	return Sentence("Using the graphics card " + reason)
 }
 
+// Unsorted explains why text may be taken for a picture.
+func Unsorted(err error) string {
+	return Trouble(err) + " Without it captions are unchecked, and text may be taken for a picture."
+}
+
 // PlainVoice explains why espeak-ng is speaking.
 func PlainVoice(err error) string { return Trouble(err) + " Speaking with espeak-ng." }
 

@@ -3,6 +3,7 @@ package narrator
 import (
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"io/fs"
 	"math"
@@ -37,11 +38,63 @@ func caption(found captioner.Caption) string {
 	if found.Text == "" {
 		return "I can't tell what this picture shows."
 	}
-	return strings.Join(append([]string{found.Text}, found.Alternatives...), " Or: ")
+	said := strings.Join(append([]string{found.Text}, found.Alternatives...), " Or: ")
+	if found.Unsure {
+		said = notSure + said
+	}
+	if found.Unsorted {
+		said += " This caption is unchecked."
+	}
+	return said
 }
 
-func blank(colour color.NRGBA) string {
-	return fmt.Sprintf("A blank picture, all %s.", colourName(colour))
+const notSure = "I'm not sure: "
+
+func blank(found captioner.Blank) string {
+	colour := colourName(found.Colour)
+	said := "A blank picture, all " + colour + "."
+	if found.Noisy {
+		said = "A picture of noise, with nothing to make out."
+	} else if found.Uneven {
+		said = "A nearly blank picture, mostly " + colour + "."
+	}
+	if colour == "black" {
+		said += " The lens may be covered, or the screen may be off or behind a screen curtain."
+	}
+	return said
+}
+
+var flaws = map[captioner.Flaw]string{
+	captioner.TooDark:   "This photo is too dark. Try turning on a light, or the flash.",
+	captioner.WashedOut: "This photo is washed out. Try turning away from the light, or turning off the flash.",
+	captioner.Blurred:   "This photo is blurred. Try holding the camera still, and a little further back.",
+}
+
+var places = [9]string{"top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"}
+
+func figure(found captioner.Figure, page image.Rectangle) string {
+	centre := found.Box.Min.Add(found.Box.Max).Div(2)
+	return fmt.Sprintf("A picture at the %s. %s", places[3*(3*centre.Y/page.Dy())+3*centre.X/page.Dx()], caption(found.Caption))
+}
+
+func answer(found captioner.Answer) string {
+	said := map[captioner.Reply]string{
+		captioner.CannotTell: "I can't tell.",
+		captioner.Yes:        "Yes.",
+		captioner.No:         "No.",
+		captioner.Said:       found.Text,
+		captioner.Absent:     "I can't tell: I see no " + Printable(found.Text) + ".",
+		captioner.NotWritten: "I can't tell: I found no writing that says.",
+		captioner.Plotted:    "I can't tell. " + unreadValues,
+		captioner.Empty:      "I can't tell: the picture is blank.",
+	}[found.Reply]
+	for i, passage := range found.Passages {
+		said += []string{"It says: ", " Also: "}[min(i, 1)] + quoted(passage)
+	}
+	if found.Unsure {
+		return notSure + said
+	}
+	return said
 }
 
 func colourName(c color.NRGBA) string {
@@ -114,7 +167,6 @@ func fault(err error) string {
 
 // Glances says in which ninth of the picture a model looked most, for each word.
 func Glances(glances []captioner.Glance) string {
-	places := [9]string{"top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"}
 	lines := []string{"Where the model looked most, for each word:"}
 	for _, glance := range glances {
 		var most float32
