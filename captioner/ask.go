@@ -110,9 +110,9 @@ func quote(passages []page.Page) Answer {
 var aboutPictures = regexp.MustCompile(`(?i)\b(picture|photo|image|colou?r|wearing|look like)s?\b`)
 
 func (s *Scene) askPage(ctx context.Context, question string) (Answer, error) {
-	rows := s.wordsAround(nil)
+	rows := s.page.Outside()
 	genre, _ := s.sorted.likeness.Text()
-	if s.sorted.likeness != nil && isChart(genre) && genre != sorter.PieChart && !aboutLabels.MatchString(question) {
+	if isChart(genre) && genre != sorter.PieChart && !aboutLabels.MatchString(question) {
 		return Answer{Reply: Plotted}, nil
 	}
 	answer := quote(rows.Lookup(question))
@@ -120,7 +120,7 @@ func (s *Scene) askPage(ctx context.Context, question string) (Answer, error) {
 		return s.askFigures(ctx, question)
 	}
 	if answer.Reply == NotWritten && aboutLabels.MatchString(question) {
-		title, opening := rows.Gist(25)
+		title, opening := rows.Gist(briefWords, true)
 		if title != nil {
 			opening = title
 		}

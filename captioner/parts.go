@@ -88,8 +88,8 @@ type Genre string
 // Document is the gist of text.
 type Document struct {
 	Genre Genre
-	// Title may be absent. Total is a receipt's.
-	Title, Opening, Total []Line
+	// Any may be absent. TopLine is a window's, and Total a receipt's.
+	TopLine, Title, Opening, Total []Line
 	// Lines is how many there are in all. Whole means that Opening has them all.
 	Lines int
 	Whole bool

@@ -109,12 +109,17 @@ func (s *Scene) Read(ctx context.Context) iter.Seq2[Part, error] {
 			give(blank)
 			return nil
 		}
+		// A line waits for the next, which shows whether it wraps.
+		var waiting ocr.Row
 		heard := true
-		err := s.study(ctx, func(row ocr.Row) bool {
-			heard = row.Text() == "" || give(lineOf(row))
+		pass := func(next ocr.Row) bool {
+			if next == nil || next.Text() != "" {
+				heard, waiting = waiting == nil || give(lineOf(waiting, next)), next
+			}
 			return heard
-		})
-		if err == nil && heard && s.giveFlaw(give, !s.drawn()) {
+		}
+		err := s.study(ctx, pass)
+		if err == nil && heard && pass(nil) && s.giveFlaw(give, !s.drawn()) {
 			give(s.gaps())
 		}
 		return err
@@ -156,8 +161,8 @@ func (s *Scene) Text() string {
 	return strings.Join(lines, "\n")
 }
 
-func lineOf(row ocr.Row) Line {
-	line, cells := Line{Wraps: page.Wraps(row)}, []string{}
+func lineOf(row, next ocr.Row) Line {
+	line, cells := Line{Wraps: page.Wraps(row, next)}, []string{}
 	for _, cell := range row {
 		if text := phrase.Plain(cell.Text); text != "" {
 			cells, line.Doubts = append(cells, text), append(line.Doubts, cell.Doubts...)
@@ -168,9 +173,9 @@ func lineOf(row ocr.Row) Line {
 }
 
 func linesOf(rows page.Page) (lines []Line) {
-	for _, row := range rows {
+	for i, row := range rows {
 		if row.Text() != "" {
-			lines = append(lines, lineOf(row))
+			lines = append(lines, lineOf(row, slices.Concat(rows[i+1:min(i+2, len(rows))]...)))
 		}
 	}
 	return lines

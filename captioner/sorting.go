@@ -9,8 +9,6 @@ import (
 	"github.com/disintegration/imaging"
 
 	"descry/captioner/internal/appearance"
-	"descry/captioner/internal/ocr"
-	"descry/captioner/internal/page"
 	"descry/captioner/internal/sorter"
 )
 
@@ -88,7 +86,7 @@ func (s *Scene) sort(ctx context.Context) (found sorting, err error) {
 // weighText decides a picture that has been read. Neither SigLIP nor the reader is trusted alone.
 func (s *Scene) weighText(found sorting, lead, evenness float64) Kind {
 	var places []image.Rectangle
-	around := s.wordsAround(found.figures)
+	around := s.page.Outside(found.figures...)
 	for _, cell := range slices.Concat(s.page...) {
 		places = append(places, cell.Place)
 	}
@@ -109,19 +107,6 @@ func (s *Scene) weighText(found sorting, lead, evenness float64) Kind {
 		return KindBlank
 	}
 	return KindPicture
-}
-
-// wordsAround returns the page without the writing in some boxes.
-func (s *Scene) wordsAround(boxes []image.Rectangle) (around page.Page) {
-	for _, row := range s.page {
-		row = slices.DeleteFunc(slices.Clone(row), func(cell ocr.Cell) bool {
-			return cell.Text == "" || slices.ContainsFunc(boxes, cell.Place.Min.Add(cell.Place.Max).Div(2).In)
-		})
-		if len(row) > 0 {
-			around = append(around, row)
-		}
-	}
-	return around
 }
 
 // findFigures returns the photos within a page, largest first.

@@ -102,10 +102,13 @@ func document(found captioner.Document) []string {
 	for _, part := range []struct {
 		lead  string
 		lines []captioner.Line
-	}{{"Its heading is: ", found.Title}, {"It includes: ", found.Opening}, {"Further on: ", found.Total}} {
+	}{{"At the top: ", found.TopLine}, {"Its heading is: ", found.Title}, {"It includes: ", found.Opening}, {"Further on: ", found.Total}} {
 		if part.lines != nil {
 			said = append(said, part.lead+quoted(part.lines))
 		}
+	}
+	if found.Genre == "diagram" {
+		said = append(said, "How its parts connect could not be read.")
 	}
 	return append(said, Count(found.Lines, "line")+" in all.")
 }

@@ -27,7 +27,7 @@ func Insets(page *image.NRGBA) (insets []image.Rectangle) {
 		box, count := flood(grainy, start)
 		box = image.Rectangle{box.Min.Mul(cell), box.Max.Mul(cell)}
 		if min(box.Dx(), box.Dy()) >= smallestInset-2*cell && 5*count*cell*cell >= 2*area(box) {
-			if box = snap(page, box); min(box.Dx(), box.Dy()) >= smallestInset {
+			if box = snap(page, box); matters(box, page.Rect) {
 				insets = append(insets, box)
 			}
 		}
@@ -40,6 +40,12 @@ func Insets(page *image.NRGBA) (insets []image.Rectangle) {
 		}
 	}
 	return apart
+}
+
+// matters leaves out small pictures on a large page, such as avatars.
+func matters(box, page image.Rectangle) bool {
+	side := min(box.Dx(), box.Dy())
+	return side >= 2*smallestInset || side >= smallestInset && 100*area(box) >= area(page)
 }
 
 func area(box image.Rectangle) int { return box.Dx() * box.Dy() }

@@ -92,6 +92,9 @@ func (r Rules) prune(draft Draft, subject float64, witness Witness) (Verdict, er
 			sentence, i, whole = sentence.Without(i), i-1, false
 		}
 	}
+	if !slices.ContainsFunc(sentence, func(clause phrase.Clause) bool { return clause.Thing() != "" }) {
+		return Verdict{}, nil
+	}
 	confidence := least * draft.Fluency
 	return Verdict{Text: phrase.Finished(sentence.String()), Confidence: confidence, Unsure: confidence < r.Sure, whole: whole}, nil
 }

@@ -14,13 +14,13 @@ const (
 	inkThreshold  = 0.3
 	blobThreshold = 0.5
 	// growth undoes the shrinking that the detector was trained to do, which keeps lines apart.
-	growth = 1.6
+	growth = 1.4
 	stride = 32
 )
 
 // A large page is done in tiles, which bounds memory.
 const (
-	tileSide    = 1280
+	tileSide    = 1024
 	tileOverlap = 64
 	// maxStrips is several times what a dense page has.
 	maxStrips = 3000

@@ -120,11 +120,14 @@ func areColumns(left, right []spot) bool {
 	if len(fewer) > len(more) {
 		fewer, more = more, fewer
 	}
-	paired := count(fewer, func(s spot) bool {
-		return s.sideways() || slices.ContainsFunc(more, func(other spot) bool { return inStep(s, other) })
-	})
+	follows := func(side, other []spot) bool {
+		return 10*count(side, func(s spot) bool {
+			return s.sideways() || slices.ContainsFunc(other, func(o spot) bool { return inStep(s, o) })
+		}) >= 6*len(side)
+	}
+	isTable := follows(left, right) || follows(right, left)
 	// A table's cells are in step. A side bar is not, or else stands beside a much longer text.
-	return len(fewer) >= 3 && (10*paired < 6*len(fewer) || isProse(more) && len(more) >= 2*len(fewer) && !endsAligned(fewer))
+	return len(fewer) >= 3 && (!isTable || isProse(more) && len(more) >= 2*len(fewer) && !endsAligned(fewer))
 }
 
 func inStep(a, b spot) bool {

@@ -14,8 +14,8 @@ type Cell struct {
 	Text string
 	// Box is on the page as it is when turned upright, and Place is in the picture.
 	Box, Place image.Rectangle
-	// Confidence is from 0 to 1.
-	Confidence float64
+	// Confidence is the mean over its letters or words, and Weakest the least, from 0 to 1.
+	Confidence, Weakest float64
 	// Doubts are the words with a digit that may be wrong.
 	Doubts []string
 	// Sideways writing runs up or down the page, as on a chart's axis.

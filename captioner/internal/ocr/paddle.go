@@ -10,6 +10,7 @@ import (
 	"math/cmplx"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"descry/models/onnx"
 )
@@ -28,7 +29,7 @@ const (
 	// longestStrip, in pixels, is about 250 letters.
 	longestStrip = 4800
 	// Below legible, a line is not passed on. Below sureDigit, a digit is pointed out.
-	legible   = 0.6
+	legible   = 0.5
 	sureDigit = 0.85
 )
 
@@ -130,10 +131,16 @@ func (p *Paddle) readStrip(ctx context.Context, page *image.NRGBA, s strip, alon
 			best, best.Sideways = cell, sideways(way, along)
 		}
 	}
-	if best.Box, best.Place = s.box(along), s.box(1); best.Confidence < legible {
+	if best.Box, best.Place = s.box(along), s.box(1); best.Confidence < legible || isIcon(best) {
 		best.Text, best.Doubts = "", nil
 	}
 	return best, nil
+}
+
+// isIcon reports whether a cell is one unusual or doubtful character. With 18,000 to choose from, any icon looks like one.
+func isIcon(cell Cell) bool {
+	const plain, unusual = 0.75, 0.98
+	return utf8.RuneCountInString(cell.Text) == 1 && (cell.Confidence < plain || len(cell.Text) > 1 && cell.Confidence < unusual)
 }
 
 // recognise decodes greedily: each step gives a character, the same one still, or nothing.
@@ -173,12 +180,14 @@ type letter struct {
 func spell(letters []letter) (cell Cell) {
 	var words []string
 	word, doubtful := "", false
+	cell.Weakest = 1
 	for _, l := range append(letters, letter{text: " "}) {
 		if cell.Confidence += l.chance / float64(max(1, len(letters))); l.text != " " {
-			word, doubtful = word+l.text, doubtful || l.chance < sureDigit
+			word, doubtful = word+l.text, doubtful || l.chance < sureDigit && hasDigit(l.text)
+			cell.Weakest = min(cell.Weakest, l.chance)
 			continue
 		}
-		if doubtful && hasDigit(word) {
+		if doubtful {
 			cell.Doubts = append(cell.Doubts, word)
 		}
 		if word != "" {

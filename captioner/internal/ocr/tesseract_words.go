@@ -41,14 +41,14 @@ func join(words []word) (read reading) {
 			box = box.Union(next)
 		}
 		// PP-OCR's boxes have a margin, and the layout's rules expect one.
-		cell := Cell{Box: box.Inset(-box.Dy() / 6), Sideways: box.Dy() > 3*box.Dx() && len(words[start].text) > 3}
+		cell := Cell{Weakest: 1, Box: box.Inset(-box.Dy() / 6), Sideways: box.Dy() > 3*box.Dx() && len(words[start].text) > 3}
 		var texts []string
 		for _, w := range words[start:end] {
 			texts, cell.Confidence = append(texts, w.text), cell.Confidence+w.confidence/float64(end-start)
 			if read.confidence += w.confidence / float64(len(words)); w.confidence >= wellRead {
 				read.worth += utf8.RuneCountInString(w.text) - 1
 			}
-			if w.confidence < sureNumber && hasDigit(w.text) {
+			if cell.Weakest = min(cell.Weakest, w.confidence); w.confidence < sureNumber && hasDigit(w.text) {
 				cell.Doubts = append(cell.Doubts, w.text)
 			}
 		}

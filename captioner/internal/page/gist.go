@@ -3,9 +3,11 @@
 package page
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"descry/captioner/internal/ocr"
 )
@@ -55,35 +57,61 @@ func (p Page) usualHeight() int {
 // sure is the confidence that a cell needs to be picked out from the rest.
 const sure = 0.85
 
-// Gist returns a title, if some line stands out as one, and the first lines that are worth hearing, up to about so many words.
-func (p Page) Gist(words int) (title, opening Page) {
+// Gist returns a title, if some line stands out as one, and the first lines, up to about so many words.
+// On a screen it passes over menus and toolbars, to the first sentence.
+func (p Page) Gist(words int, onScreen bool) (title, opening Page) {
 	if p.Words() <= words+words/2 {
 		return nil, p
 	}
 	title = p.title()
-	rest := slices.DeleteFunc(slices.Clone(p), func(row ocr.Row) bool {
-		return slices.ContainsFunc(title.cells(), func(cell ocr.Cell) bool {
-			return slices.ContainsFunc(row, func(other ocr.Cell) bool { return other.Box == cell.Box })
-		})
+	rest := p.keep(func(cell ocr.Cell) bool {
+		return !slices.ContainsFunc(title.cells(), func(used ocr.Cell) bool { return used.Box == cell.Box })
 	})
-	// Menus and toolbars are rows of many short cells, and are passed over.
-	const phrase = 5
-	start := slices.IndexFunc(rest, func(row ocr.Row) bool { return len(row) <= 2 && wordsIn(longest(row).Text) >= phrase })
-	if len(title) == 0 || start < 0 {
-		start = 0
+	const sentence = 6
+	if start := slices.IndexFunc(rest, func(row ocr.Row) bool { return !isMenu(row) && wordsIn(longest(row).Text) >= sentence }); onScreen && start >= 0 {
+		rest = rest[start:]
 	}
-	for _, row := range rest[start:] {
-		if opening.Words() >= words {
+	for i, row := range rest {
+		enough := opening.Words() >= words && (opening.Words() >= 2*words || !Wraps(rest[i-1], row))
+		if enough || onScreen && opening != nil && isMenu(row) {
 			break
 		}
-		if cell := longest(row); cell.Confidence >= sure && lettersIn(cell.Text) >= 3 && (len(row) <= 2 || wordsIn(cell.Text) >= 3) {
-			if len(row) > 2 {
-				row = ocr.Row{cell}
-			}
+		if !onScreen || !isMenu(row) {
 			opening = append(opening, row)
 		}
 	}
 	return title, opening
+}
+
+func isMenu(row ocr.Row) bool { return len(row) > 2 || strings.Count(row.Text(), "|") > 1 }
+
+// keep returns the page with only some of its cells.
+func (p Page) keep(wanted func(ocr.Cell) bool) (kept Page) {
+	for _, row := range p {
+		if row = slices.DeleteFunc(slices.Clone(row), func(cell ocr.Cell) bool { return !wanted(cell) }); len(row) > 0 {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}
+
+// Outside returns the cells that were read, have a letter or a digit, and are in none of the boxes.
+func (p Page) Outside(boxes ...image.Rectangle) Page {
+	return p.keep(func(cell ocr.Cell) bool {
+		return word.MatchString(cell.Text) && !slices.ContainsFunc(boxes, centre(cell.Place).In)
+	})
+}
+
+// TitleBar returns the longest piece of the top row of a window that is mostly menus and toolbars.
+func (p Page) TitleBar() Page {
+	const toolbars = 3
+	menus := slices.DeleteFunc(slices.Clone(p), func(row ocr.Row) bool { return len(row) < 4 })
+	if len(menus) < toolbars {
+		return nil
+	}
+	top := slices.MinFunc(p.cells(), func(a, b ocr.Cell) int { return a.Box.Min.Y - b.Box.Min.Y })
+	bar := p.keep(func(cell ocr.Cell) bool { return centre(cell.Box).Y < top.Box.Max.Y })
+	return Page{{longest(bar.cells())}}
 }
 
 func longest(row ocr.Row) ocr.Cell {
@@ -101,7 +129,10 @@ func (p Page) title() (title Page) {
 	for i, cell := range cells {
 		depth := float64(cell.Box.Min.Y-top) / float64(max(1, bottom-top))
 		size := float64(cell.Box.Dy()) / float64(max(1, usual))
-		if cell.Confidence >= sure && !cell.Sideways && lettersIn(cell.Text) >= 4 && depth < 0.4 && size >= 1.3 && size*(1-depth) > standing {
+		beside := p.keep(func(other ocr.Cell) bool {
+			return centre(other.Box).Y > cell.Box.Min.Y && centre(other.Box).Y < cell.Box.Max.Y
+		})
+		if cell.Confidence >= sure && !cell.Sideways && len(beside.cells()) <= 3 && lettersIn(cell.Text) >= 4 && depth < 0.4 && size >= 1.3 && size*(1-depth) > standing {
 			best, standing = i, size*(1-depth)
 		}
 	}
@@ -115,7 +146,10 @@ func (p Page) title() (title Page) {
 	for last+1 < len(cells) && continues(cells[last], cells[last+1]) && last-first < 2 {
 		last++
 	}
-	return Page{cells[first : last+1]}
+	for _, cell := range cells[first : last+1] {
+		title = append(title, ocr.Row{cell})
+	}
+	return title
 }
 
 // continues reports whether one cell is the next line of another, in type of the same size.
@@ -124,26 +158,35 @@ func continues(above, below ocr.Cell) bool {
 	return 5*min(a.Dy(), b.Dy()) >= 4*max(a.Dy(), b.Dy()) && b.Min.Y > a.Min.Y+a.Dy()/2 && b.Min.Y-a.Max.Y < a.Dy()/2 && a.Min.X < b.Max.X && b.Min.X < a.Max.X
 }
 
-// Wraps reports whether a row seems to go on in the next, as a line of a paragraph does.
-func Wraps(row ocr.Row) bool {
-	const fullLine = 5
+// Wraps reports whether a row's sentence seems to go on in the next, as in a paragraph.
+func Wraps(row, next ocr.Row) bool {
+	const fullLine = 4
 	text := row.Text()
-	return len(row) == 1 && wordsIn(text) >= fullLine && !strings.ContainsAny(text[len(text)-1:], ".!?:")
+	if len(row) != 1 || len(next) != 1 || wordsIn(text) < fullLine || strings.ContainsAny(text[len(text)-1:], ".!?:") || !near(row, next) {
+		return false
+	}
+	initial, _ := utf8.DecodeRuneInString(next.Text())
+	return unicode.IsLower(initial) || continues(row[0], next[0]) && 10*row.Box().Dx() >= 8*next.Box().Dx() && wordsIn(text) > fullLine+2
 }
 
 // Certain returns only the cells that are safe to quote from a photo, where a reader finds letters in leaves and fences.
-func (p Page) Certain() (certain Page) {
-	const beyondDoubt = 0.9
-	for _, row := range p {
-		row = slices.DeleteFunc(slices.Clone(row), func(cell ocr.Cell) bool {
-			return cell.Confidence < beyondDoubt || cell.Doubts != nil || len(strings.Join(word.FindAllString(cell.Text, -1), "")) < 2
-		})
-		if len(row) > 0 {
-			certain = append(certain, row)
-		}
-	}
-	if len(certain.text()) < 3 {
+func (p Page) Certain() Page {
+	const beyondDoubt, weakest = 0.9, 0.7
+	characters := func(text string) int { return utf8.RuneCountInString(strings.Join(word.FindAllString(text, -1), "")) }
+	certain := p.keep(func(cell ocr.Cell) bool {
+		return cell.Confidence >= beyondDoubt && cell.Weakest >= weakest && cell.Doubts == nil && characters(cell.Text) >= 2
+	})
+	if characters(certain.text()) < 3 {
 		return nil
 	}
 	return certain
+}
+
+// LooksLikeCode reports whether the text has as many symbols as a program or a terminal does.
+func (p Page) LooksLikeCode() bool {
+	text, symbols := p.text(), 0
+	for _, symbol := range "(){}=;_/$<>#" {
+		symbols += strings.Count(text, string(symbol))
+	}
+	return 40*symbols > len(text)
 }

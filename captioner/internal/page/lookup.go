@@ -131,7 +131,7 @@ func (p Page) text() string {
 func (p Page) passage(i int) Page {
 	text := p[i].Text()
 	bareLabel := !strings.ContainsAny(text, "0123456789") && (strings.HasSuffix(text, ":") || !strings.Contains(text, ":") && wordsIn(text) <= 2*len(p[i])+1)
-	if i+1 < len(p) && text != "" && (bareLabel || Wraps(p[i])) && near(p[i], p[i+1]) {
+	if i+1 < len(p) && text != "" && (bareLabel || Wraps(p[i], p[i+1])) && near(p[i], p[i+1]) {
 		return p[i : i+2]
 	}
 	return p[i : i+1]

@@ -90,7 +90,11 @@ func (c Clause) Thing() string {
 			words = append(words, word)
 		}
 	}
-	if len(words) == 0 || unseen[words[len(words)-1]] || colours[words[len(words)-1]] && words[len(words)-1] != "orange" {
+	if len(words) == 0 {
+		return ""
+	}
+	// "A blue background" is a claim, though "the background" is none.
+	if head := words[len(words)-1]; unseen[head] && (head != "background" || len(words) == 1) || colours[head] && head != "orange" {
 		return ""
 	}
 	return strings.Join(words, " ")

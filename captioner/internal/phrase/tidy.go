@@ -21,9 +21,11 @@ var (
 	// quotation finds the start of any claim about what is written, with or without quotation marks.
 	quotation = regexp.MustCompile(`(?i),?(^| )(` +
 		`((that|which) )?(says|saying|spells|is labell?ed|labell?ed|titled|entitled|named|called)\b|(that|which) (say|reads?)\b|` +
-		`(with|and|has) (the|a) (words?|text|letters?|numbers?|name|title|caption|phrase) \S|` +
+		`(the|a) (words?|text|letters?|numbers?|name|title|caption|phrase) ([^o ]|o[^fn])|(number )?\S*\d|` +
 		`((reading|reads|with|for|of|showing|displaying|is) )?["“‘'][^ ])`)
-	numeral = regexp.MustCompile(`(?i) (number |no\. |#)?\S*\d\S*`)
+	// numeral finds one that describes the next word, as in "a 747 jet", and so can be lifted out.
+	numeral      = regexp.MustCompile(`(?i)\b(a|an|the) (number )?\S*\d\S* (\pL{4,}|bus|car|jet)\b`)
+	leadingCount = regexp.MustCompile(`^\d+ `)
 	// dangling finds what is left hanging when the end of a sentence is cut.
 	dangling = regexp.MustCompile(`(?i)([ ,;:]+(a|an|the|and|or|with|of|on|in|at|is|are|that|which|to|for|by|has|showing|displaying|shows|reading))*[ ,;:]*$`)
 )
@@ -48,7 +50,7 @@ func Sentences(text string, finished bool) (sentences []string) {
 
 // Unquoted cuts a sentence where it starts to say what is written, and drops its numerals. Models make those up.
 func Unquoted(sentence string) string {
-	cut := numeral.ReplaceAllString(sentence, "")
+	cut := numeral.ReplaceAllString(leadingCount.ReplaceAllString(sentence, "Several "), "$1 $3")
 	if at := quotation.FindStringIndex(cut); at != nil {
 		cut = cut[:at[0]]
 	}

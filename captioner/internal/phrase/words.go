@@ -32,7 +32,7 @@ var (
 	// unseen words name nothing that could be absent.
 	unseen = setOf(`it them him he she they itself something image picture photo photograph view scene shot closeup close-up background foreground
 		distance air midair mid-air day daytime night dusk sunset time camera display front top back side middle center centre left right
-		visible present color colour colors colours kind type sort number`)
+		visible present word words color colour colors colours kind type sort number`)
 	ingNouns = setOf(`building ceiling painting drawing clothing railing frosting icing topping dressing stuffing filling pudding bedding awning
 		lighting flooring siding seating landscaping living dining parking cutting watering frying shopping swimming vending washing
 		evening morning wedding crossing setting ring earring string spring king wing swing thing something dumpling duckling`)

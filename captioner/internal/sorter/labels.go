@@ -1,5 +1,7 @@
 package sorter
 
+import "slices"
+
 // Genre is a kind of picture, or of text.
 type Genre string
 
@@ -33,6 +35,11 @@ const (
 	PieChart    Genre = "pie chart"
 	ScatterPlot Genre = "scatter plot"
 )
+
+// OnScreen reports whether text of this kind is likely to have menus and toolbars.
+func (g Genre) OnScreen() bool {
+	return slices.Contains([]Genre{Control, WebPage, Program, Dialog, Chat, Spreadsheet, Code}, g)
+}
 
 type label struct {
 	genre     Genre

@@ -74,7 +74,7 @@ func Open(dir string, options onnx.Options) (*Sorter, error) {
 	return &Sorter{session}, nil
 }
 
-// Likeness has, for each genre, the cosine of a picture with its nearest sentence.
+// Likeness has, for each genre, the cosine of a picture with its nearest sentence. A nil one is like no genre.
 type Likeness map[Genre]float64
 
 // Sort compares a picture with every genre.
@@ -105,6 +105,9 @@ func (l Likeness) TextLead() float64 {
 }
 
 func (l Likeness) best(among []label) (genre Genre, lead float64) {
+	if l == nil {
+		return "", 0
+	}
 	first, second := math.Inf(-1), math.Inf(-1)
 	for _, label := range among {
 		if cosine := l[label.genre]; cosine > first {
