@@ -42,7 +42,7 @@ func (s *Scene) Caption(ctx context.Context, request Request) (caption Caption, 
 	if err := request.Check(); err != nil {
 		return Caption{}, err
 	}
-	drafts, err := s.draft(ctx, max(cmp.Or(request.Beam, DefaultBeam), request.Alternatives+1))
+	drafts, err := s.draft(ctx, max(cmp.Or(request.Beam, DefaultBeam), request.Alternatives+1), request.Unchecked)
 	if err != nil {
 		return Caption{}, err
 	}
@@ -79,18 +79,23 @@ func (s *Scene) see(ctx context.Context) error {
 	return err
 }
 
-func (s *Scene) draft(ctx context.Context, width int) ([]draft, error) {
-	if err := s.see(ctx); err != nil || s.drafts[width] != nil {
-		return s.drafts[width], err
+func (s *Scene) draft(ctx context.Context, width int, unchecked bool) ([]draft, error) {
+	key := Request{Beam: width, Unchecked: unchecked}
+	if err := s.see(ctx); err != nil || s.drafts[key] != nil {
+		return s.drafts[key], err
 	}
-	found, err := s.sight.Caption(ctx, width)
+	write := s.sight.Caption
+	if talk, chats := s.sight.(*smolvlm.Talk); chats && !unchecked {
+		write = talk.Sentence
+	}
+	found, err := write(ctx, width)
 	if err != nil {
 		return nil, err
 	}
 	for _, sentence := range found {
-		s.drafts[width] = append(s.drafts[width], draft{s.spell(sentence), sentence.Tokens})
+		s.drafts[key] = append(s.drafts[key], draft{s.spell(sentence), sentence.Tokens})
 	}
-	return s.drafts[width], nil
+	return s.drafts[key], nil
 }
 
 func (s *Scene) spell(sentence search.Hypothesis) check.Draft {

@@ -32,7 +32,7 @@ type Scene struct {
 	studied bool
 
 	sight   sight
-	drafts  map[int][]draft // by the beam's width
+	drafts  map[Request][]draft
 	chances map[string]float64
 	// figures has a scene for each picture in a page, and answering one for a captioner that takes no questions.
 	figures   map[image.Rectangle]*Scene
@@ -50,7 +50,7 @@ var errNoPixels = errors.New("the picture has no pixels")
 func (c *Captioner) Look(photo image.Image) *Scene {
 	return &Scene{
 		captioner: c, reader: c.reader, picture: picture.Flatten(photo),
-		drafts: map[int][]draft{}, chances: map[string]float64{}, figures: map[image.Rectangle]*Scene{},
+		drafts: map[Request][]draft{}, chances: map[string]float64{}, figures: map[image.Rectangle]*Scene{},
 	}
 }
 

@@ -29,10 +29,20 @@ func FlawOf(photo *image.NRGBA) Flaw {
 		return Dark
 	case levels.quantile(0.005) > 175 || levels.quantile(0.5) > 250 && levels.quantile(0.05) > 130 && Evenness(photo) < 0.85:
 		return WashedOut
-	case min(sharpness(grey, image.Pt(1, 0)), sharpness(grey, image.Pt(0, 1))) < 0.36:
+	case isBlurred(grey):
 		return Blurred
 	}
 	return None
+}
+
+// isBlurred finds a photo that is soft both ways, or smeared one way. One with no edges at all is judged again at half the size.
+func isBlurred(grey *image.NRGBA) bool {
+	const soft, smeared, smallest = 0.33, 0.28, 128
+	across, down := sharpness(grey, image.Pt(1, 0)), sharpness(grey, image.Pt(0, 1))
+	if size := grey.Rect.Size(); min(across, down) == 1 && min(size.X, size.Y) > smallest {
+		return isBlurred(imaging.Resize(grey, size.X/2, size.Y/2, imaging.Box))
+	}
+	return max(across, down) < soft || min(across, down) < smeared
 }
 
 // sharpness compares the strongest changes over one pixel with those over four. It is 1 for a clean edge, and a quarter for a ramp.

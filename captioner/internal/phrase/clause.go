@@ -9,6 +9,8 @@ import (
 // Clause is a noun phrase, with the words that lead up to it: "sitting on" and "a red bench".
 type Clause struct {
 	lead, noun []string
+	// main marks the clause with the sentence's first verb, which hangs on the subject.
+	main bool
 }
 
 // Sentence is clauses in order. The first is its subject.
@@ -22,8 +24,11 @@ func Parse(text string) Sentence {
 	hasVerb := false
 	for i, word := range words {
 		leads, isVerb := classify(words, i, clause, hasVerb)
-		if hasVerb = hasVerb || isVerb; leads && clause.noun != nil {
+		if leads && clause.noun != nil {
 			sentence, clause = append(sentence, clause), Clause{}
+		}
+		if isVerb && !hasVerb {
+			hasVerb, clause.main = true, clause.lead == nil
 		}
 		if leads {
 			clause.lead = append(clause.lead, word)
@@ -49,8 +54,8 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	switch {
 	case words[i] == "," || listers[word]:
 		return !colours[last] || !colours[next], false
-	case joiners[word] || links[word] && i > 0:
-		return true, false
+	case joiners[word] || links[word] && (i > 0 || word == "in"):
+		return true, word == "is" || word == "are"
 	case places[word] && next == "of" || word == "of":
 		return clause.noun == nil && clause.lead != nil, false
 	case i == 0 || determiners[last] || colours[last] || last == "of":
@@ -107,7 +112,7 @@ func (c Clause) listed() bool {
 
 // free reports whether the clause stands without the one before it.
 func (c Clause) free() bool {
-	return c.lead != nil && (c.lead[0] == "," || listers[bare(c.lead[0])] || joiners[bare(c.lead[0])])
+	return c.main || c.lead != nil && (c.lead[0] == "," || listers[bare(c.lead[0])] || joiners[bare(c.lead[0])])
 }
 
 // Without returns the sentence without a clause and those that hang on it. It is empty if that loses the subject.
@@ -126,9 +131,11 @@ func (s Sentence) Without(i int) Sentence {
 	return slices.Concat(s[:i], rest)
 }
 
+var mostItems = 3
+
 // Shortened drops repeated items from lists, and cuts each to three.
 func (s Sentence) Shortened() Sentence {
-	const mostItems = 3
+
 	items := 0
 	for i := 0; i < len(s); i++ {
 		if items++; !s[i].listed() {
@@ -137,7 +144,7 @@ func (s Sentence) Shortened() Sentence {
 		repeated := slices.ContainsFunc(s[:i], func(earlier Clause) bool { return earlier.Thing() != "" && earlier.Thing() == s[i].Thing() })
 		if i > 0 && s[i].listed() && (repeated || items > mostItems) {
 			s, i, items = s.Without(i), i-1, items-1
-			if items > 1 && (i == len(s)-1 || !s[i+1].listed()) {
+			if items > 1 && (i == len(s)-1 || !s[i+1].listed()) && !slices.Contains(s[i-1].lead, "and") {
 				s[i].lead = []string{"and"}
 			}
 		}

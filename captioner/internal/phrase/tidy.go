@@ -14,6 +14,8 @@ func Plain(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
+const written = `words?|text|letters?|numbers?|name|title|caption|phrase|year|date`
+
 var (
 	opening = regexp.MustCompile(`(?i)^(in (this|the) (image|picture|photo),? (we can see|i can see|there (is|are))?|` +
 		`(this|the) (image|picture|photo) (shows|depicts|features|contains|displays|is of)) *`)
@@ -21,10 +23,13 @@ var (
 	// quotation finds the start of any claim about what is written, with or without quotation marks.
 	quotation = regexp.MustCompile(`(?i),?(^| )(` +
 		`((that|which) )?(says|saying|spells|is labell?ed|labell?ed|titled|entitled|named|called)\b|(that|which) (say|reads?)\b|` +
-		`(the|a) (words?|text|letters?|numbers?|name|title|caption|phrase) ([^o ]|o[^fn])|(number )?\S*\d|` +
+		`(the|a) (` + written + `) ([^o ]|o[^fn])|(number )?\S*\d|` +
 		`((reading|reads|with|for|of|showing|displaying|is) )?["“‘'][^ ])`)
 	// numeral finds one that describes the next word, as in "a 747 jet", and so can be lifted out.
-	numeral      = regexp.MustCompile(`(?i)\b(a|an|the) (number )?\S*\d\S* (\pL{4,}|bus|car|jet)\b`)
+	numeral = regexp.MustCompile(`(?i)\b(a|an|the) (number )?\S*\d\S* (\pL{4,}|bus|car|jet)\b`)
+	// aside finds a claim about writing whose end is plain, so that the rest of the sentence can stay.
+	aside = regexp.MustCompile(`(?i) ((that|which) (says?|reads?)|saying|reading|labell?ed|titled|(with|and) (the|a) (` + written + `)) ` +
+		`(["“][^"”]*["”]|\S*\d\S*)( (written |printed )?on it)?`)
 	leadingCount = regexp.MustCompile(`^\d+ `)
 	// dangling finds what is left hanging when the end of a sentence is cut.
 	dangling = regexp.MustCompile(`(?i)([ ,;:]+(a|an|the|and|or|with|of|on|in|at|is|are|that|which|to|for|by|has|showing|displaying|shows|reading))*[ ,;:]*$`)
@@ -50,7 +55,7 @@ func Sentences(text string, finished bool) (sentences []string) {
 
 // Unquoted cuts a sentence where it starts to say what is written, and drops its numerals. Models make those up.
 func Unquoted(sentence string) string {
-	cut := numeral.ReplaceAllString(leadingCount.ReplaceAllString(sentence, "Several "), "$1 $3")
+	cut := numeral.ReplaceAllString(leadingCount.ReplaceAllString(aside.ReplaceAllString(sentence, ""), "Several "), "$1 $3")
 	if at := quotation.FindStringIndex(cut); at != nil {
 		cut = cut[:at[0]]
 	}

@@ -14,11 +14,11 @@ import (
 // Model captions pictures, and answers questions about them.
 type Model struct {
 	*Graphs
-	tokenizer     *bpe.Tokenizer
-	before, after []int // a prompt's tokens on each side of the picture's
-	handOver      []int // ends a question
-	end           int
-	yes, no       []int
+	tokenizer         *bpe.Tokenizer
+	before, after     []int // a prompt's tokens on each side of the picture's
+	handOver          []int // ends a question
+	end, stop         int
+	yes, no, openings []int
 }
 
 // NewModel joins graphs to their tokenizer.
@@ -29,13 +29,18 @@ func NewModel(graphs *Graphs, tokenizer *bpe.Tokenizer) (*Model, error) {
 		missing = errors.Join(missing, err)
 		return []int{id}
 	}
+	firsts := func(words ...string) (tokens []int) {
+		for _, word := range words {
+			tokens = append(tokens, tokenizer.Encode(word)[0])
+		}
+		return tokens
+	}
 	edge, end := control("<fake_token_around_image>"), control("<end_of_utterance>")
 	model := &Model{
 		Graphs: graphs, tokenizer: tokenizer, end: end[0],
 		before: slices.Concat(control("<|im_start|>"), tokenizer.Encode("User:"), edge, control("<global-img>")),
 		after:  edge, handOver: slices.Concat(end, tokenizer.Encode("\nAssistant:")),
-		yes: slices.Concat(tokenizer.Encode(" Yes")[:1], tokenizer.Encode(" yes")[:1]),
-		no:  slices.Concat(tokenizer.Encode(" No")[:1], tokenizer.Encode(" no")[:1]),
+		stop: tokenizer.Encode(".")[0], yes: firsts(" Yes", " yes"), no: firsts(" No", " no"), openings: firsts(" In", " The", " This"),
 	}
 	return model, missing
 }

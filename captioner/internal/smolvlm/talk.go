@@ -35,6 +35,40 @@ func (t *Talk) Caption(ctx context.Context, width int) ([]search.Hypothesis, err
 	return t.Reply(ctx, request, width, maxCaptionTokens)
 }
 
+// Sentence is Caption, held to one sentence that does not open with "In this image". That opening leads to vague lists.
+func (t *Talk) Sentence(ctx context.Context, width int) ([]search.Hypothesis, error) {
+	decoder, err := t.ask(ctx, request, maxCaptionTokens)
+	if err != nil {
+		return nil, err
+	}
+	return search.Run(ctx, oneSentence{decoder, t.model}, search.Beam(search.Options{Width: width, End: t.model.end, MaxTokens: maxCaptionTokens}))
+}
+
+type oneSentence struct {
+	search.Decoder
+	model *Model
+}
+
+var forbidden = float32(math.Inf(-1))
+
+func (o oneSentence) Start(ctx context.Context) ([]float32, error) {
+	logits, err := o.Decoder.Start(ctx)
+	for i := 0; i < len(o.model.openings) && err == nil; i++ {
+		logits[o.model.openings[i]] = forbidden
+	}
+	return logits, err
+}
+
+// Step makes a full stop the end.
+func (o oneSentence) Step(ctx context.Context, parents, tokens []int) ([][]float32, error) {
+	rows, err := o.Decoder.Step(ctx, parents, tokens)
+	for _, logits := range rows {
+		end, stop := &logits[o.model.end], &logits[o.model.stop]
+		*end, *stop = max(*end, *stop), forbidden
+	}
+	return rows, err
+}
+
 // Reply returns up to width answers, best first.
 func (t *Talk) Reply(ctx context.Context, question string, width, maxTokens int) ([]search.Hypothesis, error) {
 	decoder, err := t.ask(ctx, question, maxTokens)
