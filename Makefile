@@ -3,6 +3,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/descry-build
 export PATH := $(TOOLS)/go/bin:$(TOOLS)/bin:$(PATH)
 SETUP = app/packaging/setup.sh "$(TOOLS)"
 PULL = DESCRY_HOME="$(TOOLS)/home" bin/descry models pull
+IMPORT_READER = DESCRY_HOME="$(TOOLS)/home" bin/descry models import --replace pp-ocr "$(TOOLS)/pp-ocr"
 GO_TEST = env DESCRY_TEST_HOME="$(TOOLS)/home" DESCRY_TEST_PYTHON="$(TOOLS)/python/bin/python" VK_ICD_FILENAMES="$(TOOLS)/vulkan.json" go test -count 1
 SAMPLE = assets/samples/rocket.jpg
 # ONLY narrows `acceptance` and `bench` to the names that match it.
@@ -29,8 +30,9 @@ build: console
 	env go build -o bin/ ./app/cmd/descry-desktop
 
 test: build
-	@$(SETUP) desktop vulkan
-	$(PULL) smolvlm-500m ljspeech resnet-50
+	@$(SETUP) desktop vulkan readers
+	$(PULL) smolvlm-500m ljspeech resnet-50 siglip
+	$(IMPORT_READER)
 	@test -d ../shared/data || echo "There is no ../shared/data, so the tests that need it will be skipped."
 	$(GO_TEST) -p 1 ./...
 
@@ -41,14 +43,16 @@ lint: setup
 	shellcheck .ci/run app/packaging/*.sh app/internal/endtoend/testdata/*.sh
 
 acceptance: build
-	@$(SETUP) desktop vulkan peers
+	@$(SETUP) desktop vulkan readers peers
+	$(IMPORT_READER)
 	$(PULL) smolvlm-500m smolvlm-256m ljspeech resnet-50 siglip
 	"$(TOOLS)/python/bin/mypy" --strict --ignore-missing-imports --allow-untyped-calls --allow-subclassing-any captioner/peers app/internal/endtoend/testdata/drag.py
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -v -run '^TestAcceptance.*($(ONLY))' ./...
 
 bench: setup console
-	@$(SETUP) peers
-	$(PULL) smolvlm-500m
+	@$(SETUP) readers peers
+	$(IMPORT_READER)
+	$(PULL) smolvlm-500m siglip
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -run '^$$' -bench '$(ONLY)' -benchtime 1x ./captioner/...
 
 # dist/gpu-check runs on a machine with no network: copy it there, and start `run`.

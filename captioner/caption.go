@@ -185,8 +185,8 @@ func (s *Scene) giveDetails(ctx context.Context, request Request, give func(Part
 // writing returns the words in a photo that were read with confidence. Looking for them is slow, so the model is asked first if there are any.
 func (s *Scene) writing(ctx context.Context, expected bool) ([]Line, error) {
 	if _, chats := s.sight.(*smolvlm.Talk); chats && !expected && !s.studied {
-		const likely = 0.4
-		chance, err := s.assent(ctx, "Is there any text or writing?")
+		const likely = 0.85
+		chance, err := s.assent(ctx, "Is there any readable text?")
 		if expected = chance > likely; err != nil {
 			return nil, err
 		}

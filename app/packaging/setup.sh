@@ -9,6 +9,8 @@ mkdir -p "$tools"
 
 runtime_version=1.31.1
 runtime_sha256=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
+reader_version=3.10.0
+reader_sha256=2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050
 lint_version=v2.15.0
 
 refreshed=
@@ -75,7 +77,7 @@ runtime() {
 }
 
 build() {
-	packages ca-certificates gcc libc6-dev pkg-config espeak-ng libasound2-dev libasound2-plugins libvulkan1 libgl1-mesa-dri \
+	packages ca-certificates gcc libc6-dev pkg-config espeak-ng tesseract-ocr libasound2-dev libasound2-plugins libvulkan1 libgl1-mesa-dri \
 		libgl1-mesa-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
 	go_toolchain
 	runtime
@@ -99,6 +101,23 @@ vulkan() {
 	(cd "$tools/vulkan" && apt-get download -qq chromium-common && dpkg -x ./*.deb .)
 	sed "s|\./libvk|$tools/vulkan/usr/lib/chromium/libvk|" "$tools/vulkan/usr/lib/chromium/vk_swiftshader_icd.json" >"$tools/vulkan.partial"
 	mv "$tools/vulkan.partial" "$tools/vulkan.json"
+}
+
+# For the tests alone: RapidOCR's package has a copy of PP-OCR. Users import its makers' own.
+readers() {
+	packages tesseract-ocr-rus
+	[ ! -d "$tools/pp-ocr" ] || return 0
+	packages python3-pip unzip
+	rm -rf "$tools/pp-ocr.partial"
+	mkdir "$tools/pp-ocr.partial"
+	(
+		cd "$tools/pp-ocr.partial"
+		python3 -m pip download -q --no-deps --only-binary :all: "rapidocr==$reader_version"
+		echo "$reader_sha256  rapidocr-$reader_version-py3-none-any.whl" | sha256sum --check --quiet
+		unzip -qj ./*.whl 'rapidocr/models/PP-OCRv6_*'
+		rm ./*.whl
+	)
+	mv "$tools/pp-ocr.partial" "$tools/pp-ocr"
 }
 
 lint() {

@@ -31,7 +31,7 @@ func (d desktop) dropACat() (window string, speakers *recording, sound []byte) {
 }
 
 func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice)
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, models.Sorter, modelstest.Reader)
 	window, speakers, _ := d.dropACat()
 	d.press(window, "ctrl+r")
 	if _, seconds := speakers.utterance(); seconds < 1 {
@@ -40,6 +40,11 @@ func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
 	if caption := d.copied(window); !strings.Contains(caption, " cat") {
 		t.Errorf("the caption is %q", caption)
 	}
+
+	d.press(window, "ctrl+k")
+	d.run("xdotool", "type", "--delay", "50", "Is there a bus?")
+	d.press(window, "Return")
+	d.await("the answer", func() bool { return d.copied(window) == "No." })
 
 	d.press(window, "ctrl+l")
 	d.run("xdotool", "type", "--delay", "50", "absent.jpg")
@@ -67,7 +72,7 @@ func TestEscapeCutsSpeechShortAndControlQQuits(t *testing.T) {
 }
 
 func TestDescribingAloudMakesNoConnection(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice)
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, models.Sorter, modelstest.Reader)
 	speakers, log := d.record(), filepath.Join(t.TempDir(), "calls")
 	said := d.run("strace", "-f", "--seccomp-bpf", "-e", "trace=%network", "-o", log, program("descry"), "describe", "--speak", sample("coffee.jpg"))
 	if _, seconds := speakers.utterance(); !strings.Contains(said, "coffee") || seconds < 1 {

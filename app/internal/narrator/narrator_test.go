@@ -42,7 +42,7 @@ func (e ear) next(part string) string {
 		case text := <-e.said:
 			if strings.Contains(text, part) {
 				return text
-			} else if text != starting && text != stillLoading && !strings.HasPrefix(text, "Preparing") && !strings.HasPrefix(text, "Waiting") {
+			} else if text != starting && text != stillLoading && !strings.HasPrefix(text, "Preparing") && !strings.HasPrefix(text, "Waiting") && !strings.HasPrefix(text, "Downloading") {
 				e.Fatalf("heard %q, want %q", text, part)
 			}
 		case <-time.After(5 * time.Minute):
@@ -63,7 +63,7 @@ func start(t *testing.T, store *models.Store) (*Narrator, ear) {
 func sample(name string) string { return modelstest.Root("assets", "samples", name) }
 
 func TestEveryRequestEndsInAResultOrAReasonAndTheNewestWins(t *testing.T) {
-	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner))
+	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner, models.Sorter))
 	heard.next(ready)
 	n.Repeat()
 	heard.next(nothingYet)
@@ -91,12 +91,48 @@ func TestEveryRequestEndsInAResultOrAReasonAndTheNewestWins(t *testing.T) {
 	}
 }
 
+func TestTheLastPictureCanBeReadAndAskedAbout(t *testing.T) {
+	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader))
+	heard.next(ready)
+	n.Ask("Is there a cat?")
+	heard.next(nothingYet)
+	n.Describe([]string{modelstest.NewPage(t, 500, 200).Write(20, 20, 24, "Platform 4\nDeparts 10:35").Save("board.png")})
+	heard.next(".")
+	heard.next(`It says: "Platform 4, Departs 10:35".`)
+	n.Ask("Which platform?")
+	heard.next(`It says: "Platform 4".`)
+	n.Read()
+	heard.next("Platform 4")
+	heard.next("Departs 10:35")
+}
+
+func TestCaptionsDoNotWaitForTheSorterAndSaySo(t *testing.T) {
+	asked, release := make(chan struct{}, 1), make(chan struct{})
+	hub := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		select {
+		case asked <- struct{}{}:
+		default:
+		}
+		<-release
+	}))
+	defer hub.Close()
+	defer close(release)
+	t.Setenv("HF_ENDPOINT", hub.URL)
+	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner))
+	heard.next(ready)
+	heard.next("to fetch 815 megabytes")
+	n.Download()
+	<-asked
+	n.Describe([]string{sample("cat.jpg")})
+	heard.next("This caption is unchecked.")
+}
+
 func TestTheFirstRunAsksBeforeDownloadingAndSaysWhyThatFailed(t *testing.T) {
 	hub := httptest.NewServer(http.NotFoundHandler())
 	defer hub.Close()
 	t.Setenv("HF_ENDPOINT", hub.URL)
 	n, heard := start(t, modelstest.Store(t))
-	heard.next("to fetch 1.1 gigabytes")
+	heard.next("to fetch 1.9 gigabytes")
 	n.Describe([]string{sample("cat.jpg")})
 	heard.next("Press Download")
 	n.working.Wait()

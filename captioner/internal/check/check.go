@@ -21,7 +21,7 @@ type Rules struct {
 }
 
 // Standard returns the thresholds that docs/figures.md measures.
-func Standard() Rules { return Rules{Keep: 0.7, Absent: 0.3, Sure: 0.4, Yes: 0.55, No: 0.45} }
+func Standard() Rules { return Rules{Keep: 0.8, Absent: 0.3, Sure: 0.47, Yes: 0.55, No: 0.45} }
 
 // Draft is a model's own sentence.
 type Draft struct {
@@ -41,7 +41,7 @@ type Verdict struct {
 	whole bool
 }
 
-// Choose returns the best caption, and then up to so many others. The best is the first draft that loses nothing, if there is one.
+// Choose returns the best caption, and then up to so many others. The best is the first draft that loses nothing, or else the one with most left.
 func (r Rules) Choose(drafts []Draft, others int, witness Witness) (best Verdict, alternatives []string, err error) {
 	var verdicts []Verdict
 	for _, draft := range drafts {
@@ -65,7 +65,10 @@ func (r Rules) Choose(drafts []Draft, others int, witness Witness) (best Verdict
 	if verdicts == nil {
 		return Verdict{Unsure: true}, nil, nil
 	}
-	best = verdicts[max(0, slices.IndexFunc(verdicts, func(v Verdict) bool { return v.whole }))]
+	best = slices.MaxFunc(verdicts, func(a, b Verdict) int { return len(a.Text) - len(b.Text) })
+	if at := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.whole }); at >= 0 {
+		best = verdicts[at]
+	}
 	for _, other := range verdicts {
 		if len(alternatives) < others && other.Text != best.Text && !slices.Contains(alternatives, other.Text) {
 			alternatives = append(alternatives, other.Text)
@@ -74,10 +77,13 @@ func (r Rules) Choose(drafts []Draft, others int, witness Witness) (best Verdict
 	return best, alternatives, nil
 }
 
+// mostWords is about as long as a brief caption should be.
+const mostWords = 15
+
 // prune drops each clause of a draft's first sentence that is weakly supported. The subject needs only the given chance.
 func (r Rules) prune(draft Draft, subject float64, witness Witness) (Verdict, error) {
 	first := append(phrase.Sentences(draft.Text, draft.Finished), "")[0]
-	sentence, least, whole := phrase.Parse(phrase.Unquoted(first)).Shortened(), 1.0, true
+	sentence, least, whole := phrase.Parse(phrase.Unquoted(first)).Shortened().Within(mostWords), 1.0, true
 	for i := 0; i < len(sentence); i++ {
 		if sentence[i].Thing() == "" {
 			continue
@@ -88,6 +94,8 @@ func (r Rules) prune(draft Draft, subject float64, witness Witness) (Verdict, er
 		}
 		if chance >= r.Keep || i == 0 && chance >= subject {
 			least = min(least, chance)
+		} else if plain, coloured := sentence[i].Uncoloured(); coloured && plain.Thing() != "" {
+			sentence[i], i, whole = plain, i-1, false
 		} else {
 			sentence, i, whole = sentence.Without(i), i-1, false
 		}

@@ -30,7 +30,7 @@ const (
 func scaleFor(size image.Point, effort Effort) float64 {
 	short, long := float64(min(size.X, size.Y)), float64(max(size.X, size.Y))
 	if effort == Glance {
-		return min(2, 800/long)
+		return min(2, glanceSide/long)
 	}
 	const mostPixels = 16e6
 	return min(max(1, min(736/short, 1600/long, 3)), 1600/short, math.Sqrt(mostPixels/short/long))

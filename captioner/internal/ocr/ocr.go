@@ -48,11 +48,14 @@ func (r Row) Box() (box image.Rectangle) {
 type Effort int
 
 const (
+	// Study finds even small type.
+	Study Effort = iota
 	// Glance finds large writing, such as a sign in a photo, quickly.
-	Glance Effort = iota
-	// Study finds small type too.
-	Study
+	Glance
 )
+
+// glanceSide is the most pixels a side at which a glance looks for writing.
+const glanceSide = 640
 
 // Reader is one way to read.
 type Reader interface {

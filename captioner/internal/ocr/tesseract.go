@@ -41,9 +41,13 @@ var languages = map[string]string{
 
 // Read implements Reader.
 func (t *Tesseract) Read(ctx context.Context, page *image.NRGBA, effort Effort, found func(Row) bool) error {
-	best, err := t.attempt(ctx, page, manner{language: "eng", layout: wholePage})
+	var best reading
+	var err error
+	if effort == Study {
+		best, err = t.attempt(ctx, page, manner{language: "eng", layout: wholePage})
+	}
 	if err == nil && best.worth < 20 { // a page's layout cannot be found from a word or two, or in a photo
-		err = t.improve(ctx, page, manner{language: "eng", layout: scattered}, &best)
+		err = t.improve(ctx, page, manner{language: "eng", layout: scattered, effort: effort}, &best)
 	}
 	if err == nil && effort == Study && best.confidence < wellRead {
 		var other manner
@@ -89,6 +93,7 @@ const (
 type manner struct {
 	language, script, layout string
 	quarters                 int
+	effort                   Effort
 }
 
 var orientationReport = regexp.MustCompile(`(?s)Rotate: (\d+).*Script: (\w+)\s+Script confidence: ([\d.]+)`)
@@ -96,7 +101,7 @@ var orientationReport = regexp.MustCompile(`(?s)Rotate: (\d+).*Script: (\w+)\s+S
 // orient finds which way up a page is, and its script. That is left empty if there is too little writing to tell.
 func (t *Tesseract) orient(ctx context.Context, page *image.NRGBA) (manner, error) {
 	how := manner{language: "eng", layout: wholePage}
-	enlarged, _ := enlarge(page)
+	enlarged, _ := enlarge(page, Study)
 	report, err := run(ctx, enlarged, "stdin", "stdout", "--psm", orientation, "-c", "min_characters_to_try=10")
 	parts := orientationReport.FindStringSubmatch(report)
 	if _, failed := errors.AsType[*exec.ExitError](err); failed || parts == nil && err == nil {
@@ -145,7 +150,7 @@ func (t *Tesseract) improve(ctx context.Context, page *image.NRGBA, how manner, 
 
 func (t *Tesseract) attempt(ctx context.Context, page *image.NRGBA, how manner) (reading, error) {
 	upright := imaging.Rotate(page, -90*float64(how.quarters), color.White)
-	enlarged, scale := enlarge(upright)
+	enlarged, scale := enlarge(upright, how.effort)
 	table, err := run(ctx, enlarged, "stdin", "stdout", "-l", how.language, "--psm", how.layout, "tsv")
 	if err != nil {
 		return reading{}, err
@@ -162,9 +167,12 @@ func (t *Tesseract) attempt(ctx context.Context, page *image.NRGBA, how manner) 
 }
 
 // enlarge returns a page as a grey PGM file, doubled if that leaves it small enough, since Tesseract expects print.
-func enlarge(page *image.NRGBA) (file []byte, scale float64) {
-	const mostPixels, longestSide = 9e6, 30_000
-	size := page.Rect.Size()
+func enlarge(page *image.NRGBA, effort Effort) (file []byte, scale float64) {
+	const mostPixels = 9e6
+	size, longestSide := page.Rect.Size(), 30_000.0
+	if effort == Glance {
+		longestSide = glanceSide
+	}
 	scale = min(max(1, min(2, math.Sqrt(mostPixels/float64(size.X*size.Y)))), longestSide/float64(max(size.X, size.Y)))
 	grey := imaging.Resize(imaging.Grayscale(page), max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))), imaging.CatmullRom)
 	file = fmt.Appendf(nil, "P5 %d %d 255\n", grey.Rect.Dx(), grey.Rect.Dy())

@@ -105,6 +105,22 @@ func (c Clause) Thing() string {
 	return strings.Join(words, " ")
 }
 
+// Uncoloured returns the clause without the colours before its noun, and whether it had any.
+func (c Clause) Uncoloured() (Clause, bool) {
+	var plain []string
+	for i, word := range c.noun {
+		if i == len(c.noun)-1 || !colours[bare(word)] && word != "," && word != "and" {
+			plain = append(plain, word)
+		}
+	}
+	changed := len(plain) < len(c.noun)
+	if changed && len(plain) > 1 && (bare(plain[0]) == "a" || bare(plain[0]) == "an") {
+		plain[0] = article(plain[1])
+	}
+	c.noun = plain
+	return c, changed
+}
+
 // listed reports whether the clause is one more item of a list.
 func (c Clause) listed() bool {
 	return c.lead != nil && !slices.ContainsFunc(c.lead, func(word string) bool { return word != "," && !listers[bare(word)] })
@@ -125,17 +141,18 @@ func (s Sentence) Without(i int) Sentence {
 	switch inherits := len(rest) > 0 && rest[0].listed() && end == i+1; {
 	case inherits && !s[i].listed(): // "with a cup and a plate" becomes "with a plate"
 		rest[0].lead = s[i].lead
+	case inherits && i > 0 && s[i].lead[0] == "," && !s[i-1].listed() && len(rest[0].lead) > 1: // "a cup, a fork, and a plate" becomes "a cup and a plate"
+		rest[0].lead = rest[0].lead[1:]
 	case i == 0:
 		return nil
 	}
 	return slices.Concat(s[:i], rest)
 }
 
-var mostItems = 3
-
 // Shortened drops repeated items from lists, and cuts each to three.
 func (s Sentence) Shortened() Sentence {
 
+	const mostItems = 3
 	items := 0
 	for i := 0; i < len(s); i++ {
 		if items++; !s[i].listed() {
@@ -147,6 +164,16 @@ func (s Sentence) Shortened() Sentence {
 			if items > 1 && (i == len(s)-1 || !s[i+1].listed()) && !slices.Contains(s[i-1].lead, "and") {
 				s[i].lead = []string{"and"}
 			}
+		}
+	}
+	return s
+}
+
+// Within drops afterthoughts from the end of a long sentence, until it has at most so many words. Errors gather there.
+func (s Sentence) Within(words int) Sentence {
+	for i := len(s) - 1; i > 1 && len(strings.Fields(s.String())) > words; i-- {
+		if lead := bare(s[i].lead[0]); !s[i].main && !s[i].listed() && (s[i].free() || lead == "with" || lead == "that" || lead == "next") {
+			s = s[:i]
 		}
 	}
 	return s

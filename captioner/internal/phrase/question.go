@@ -8,13 +8,20 @@ import (
 // Question asks whether a thing is there.
 func Question(thing string) string {
 	head, _, _ := strings.Cut(thing, " of ")
-	switch {
-	case isPlural(head[strings.LastIndex(head, " ")+1:]):
+	switch head = head[strings.LastIndex(head, " ")+1:]; {
+	case isPlural(head):
 		return "Are there " + thing + "?"
-	case strings.ContainsAny(thing[:1], "aeiou"):
-		return "Is there an " + thing + "?"
+	case masses[head]:
+		return "Is there " + thing + "?"
 	}
-	return "Is there a " + thing + "?"
+	return "Is there " + article(thing) + " " + thing + "?"
+}
+
+func article(word string) string {
+	if strings.ContainsAny(word[:1], "aeiou") {
+		return "an"
+	}
+	return "a"
 }
 
 var (

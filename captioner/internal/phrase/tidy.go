@@ -29,8 +29,8 @@ var (
 	numeral = regexp.MustCompile(`(?i)\b(a|an|the) (number )?\S*\d\S* (\pL{4,}|bus|car|jet)\b`)
 	// aside finds a claim about writing whose end is plain, so that the rest of the sentence can stay.
 	aside = regexp.MustCompile(`(?i) ((that|which) (says?|reads?)|saying|reading|labell?ed|titled|(with|and) (the|a) (` + written + `)) ` +
-		`(["“][^"”]*["”]|\S*\d\S*)( (written |printed )?on it)?`)
-	leadingCount = regexp.MustCompile(`^\d+ `)
+		`(["“][^"”]*["”]|\S*\d\S*)( (written |printed )?on (it|(its|his|her|their|the) (white |black |red |blue )?\pL+)\b)?`)
+	leadingCount = regexp.MustCompile(`^\d\d? `)
 	// dangling finds what is left hanging when the end of a sentence is cut.
 	dangling = regexp.MustCompile(`(?i)([ ,;:]+(a|an|the|and|or|with|of|on|in|at|is|are|that|which|to|for|by|has|showing|displaying|shows|reading))*[ ,;:]*$`)
 )

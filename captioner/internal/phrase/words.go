@@ -23,7 +23,8 @@ var (
 	links   = setOf(`about above across after against along alongside amid amidst among around at atop before behind below beneath beside
 		between beyond by close down during for from in inside into like near nearby next off on onto out outside over past through
 		to together toward towards under underneath up upon with within without away outdoors indoors full
-		that which who is are was were be been being has have had can does do did there also not very`)
+		that which who is are was were be been being has have had can does do did there here we see also not very
+		made seen shown held laid built hung worn stuck put`)
 	// places come before "of" in a phrase that says where.
 	places      = setOf("front top back side middle edge center centre end corner bottom left right")
 	determiners = setOf(`a an the this these those some any several many various multiple other another each every his her its their my your our
@@ -38,6 +39,9 @@ var (
 		evening morning wedding crossing setting ring earring string spring king wing swing thing something dumpling duckling`)
 	verbs = setOf(`sit stand lie lay rest ride hold eat drink play walk run fly look wear carry throw catch hit swing jump sleep graze
 		drive travel pose smile wait surf ski cut use talk hang show contain feature display pull perform prepare enjoy stare lean cross`)
+	// masses take no article.
+	masses = setOf(`water grass snow sand hay dirt food fruit bread cheese meat rice pasta broccoli coffee tea milk wine beer juice soup sauce
+		produce furniture luggage equipment clothing traffic graffiti smoke foliage hair paper wood`)
 	plurals = setOf("people men women children sheep cattle geese teeth feet")
 )
 

@@ -40,7 +40,7 @@ func NewModel(graphs *Graphs, tokenizer *bpe.Tokenizer) (*Model, error) {
 		Graphs: graphs, tokenizer: tokenizer, end: end[0],
 		before: slices.Concat(control("<|im_start|>"), tokenizer.Encode("User:"), edge, control("<global-img>")),
 		after:  edge, handOver: slices.Concat(end, tokenizer.Encode("\nAssistant:")),
-		stop: tokenizer.Encode(".")[0], yes: firsts(" Yes", " yes"), no: firsts(" No", " no"), openings: firsts(" In", " The", " This"),
+		stop: tokenizer.Encode(".")[0], yes: firsts(" Yes", " yes"), no: firsts(" No", " no"), openings: firsts(" In", " The", " This", " Here"),
 	}
 	return model, missing
 }
