@@ -16,7 +16,7 @@ import (
 )
 
 func TestAcceptanceOfCIDErOnCOCO(t *testing.T) {
-	u, references := newUser(t, models.DefaultCaptioner), modelstest.Shared(t, "coco", "captions.json")
+	u, references := newUser(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader), modelstest.Shared(t, "coco", "captions.json")
 	ids := map[string]int{}
 	for _, image := range decode[struct {
 		Images []struct {
@@ -38,12 +38,32 @@ func TestAcceptanceOfCIDErOnCOCO(t *testing.T) {
 
 	out, _ = u.run(Done, "score", "--json", "--candidates", candidates, "--references", references)
 	ours, theirs := decode[map[string]float64](t, out), modelstest.Peer[map[string]float64](t, "coco_scores.py", candidates, references)
-	if t.Logf("Descry: %v\npycocoevalcap: %v", ours, theirs); theirs["cider"] < 0.8 {
-		t.Error("CIDEr is under 0.80")
+	if t.Logf("Descry: %v\npycocoevalcap: %v", ours, theirs); theirs["cider"] < 0.95 {
+		t.Error("CIDEr is under 0.95")
 	}
 	for name, want := range theirs {
 		if math.Abs(ours[name]-want) > 1e-6+map[string]float64{"meteor": 0.01}[name] {
 			t.Errorf("%s differs", name)
+		}
+	}
+}
+
+func TestAcceptanceOfWordsRead(t *testing.T) {
+	u := newUser(t, modelstest.Reader)
+	for reader, published := range map[string]map[string]float64{
+		modelstest.Reader: {"web": 0.974, "documents": 0.989, "charts": 0.998, "receipts": 0.941, "scene-text": 0.367},
+		"tesseract":       {"web": 0.843, "documents": 0.981, "charts": 0.832, "receipts": 0.861, "scene-text": 0},
+	} {
+		read, _ := u.run(Done, "read", "--json", "--reader", reader, modelstest.Shared(t, "screenshots"))
+		scorer := exec.CommandContext(t.Context(), modelstest.Python(t), modelstest.Shared(t, "..", "tools", "word_f1.py"))
+		scorer.Stdin = strings.NewReader(read)
+		out, err := scorer.Output()
+		modelstest.Must(t, err)
+		t.Logf("%s: %s", reader, out)
+		for folder, want := range published {
+			if got := decode[map[string]float64](t, string(out))[folder]; got < want-0.02 {
+				t.Errorf("%s on %s: %v, and the reader alone gets %v", reader, folder, got, want)
+			}
 		}
 	}
 }

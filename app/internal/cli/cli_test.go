@@ -90,8 +90,33 @@ func TestDescribeDoesTheGoodFilesAndNamesTheBad(t *testing.T) {
 	if len(lines) != 6 || failure.Error == "" || result.Kind != "picture" || result.Width != 451 || result.Height != 300 || result.Model != models.DefaultCaptioner || secondsOf(t, sound) < 10 {
 		t.Errorf("%s and %v seconds of speech", out, secondsOf(t, sound))
 	}
-	u.hears(result.Speech, "4.png: ", "cat")
+	u.hears(result.Speech, "4.png: ", "cat", "unchecked")
 	u.hears(lines[5], "coffee")
+}
+
+func TestReadNeedsNoModel(t *testing.T) {
+	u, sound := newUser(t), filepath.Join(t.TempDir(), "out.wav")
+	out, _ := u.run(Done, "read", "--json", "--wav", sound, modelstest.Bill(t).Save("bill.png"))
+	result := decode[narrator.Result](t, out)
+	u.hears(result.Text, "Northern Water\nDear customer,\n", "\nAmount due $84.17\n")
+	u.hears(result.Speech, "covers the water that you used", "\nAmount due, $84.17\n")
+	if result.Kind != "text" || result.Model != "tesseract" || secondsOf(t, sound) < 15 {
+		t.Errorf("%s and %v seconds of speech", out, secondsOf(t, sound))
+	}
+	out, _ = u.run(Done, "read", sample("cat.jpg"), modelstest.NewPage(t, 40, 40).Save("white.png"))
+	u.hears(out, "cat.jpg: I found no text", "white.png: A blank picture, all white.")
+}
+
+func TestAsk(t *testing.T) {
+	u := newUser(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader)
+	out, _ := u.run(Done, "ask", "--json", modelstest.Bill(t).Save("bill.png"), "How much do I owe?")
+	if got := decode[narrator.Result](t, out); got.Speech != `It says: "Amount due, $84.17".` || got.Kind != "text" {
+		t.Error(out)
+	}
+	for question, want := range map[string]string{" ?": "empty", strings.Repeat("why ", 200): "at most 500"} {
+		_, said := u.run(WrongUsage, "ask", sample("cat.jpg"), question)
+		u.hears(said, want)
+	}
 }
 
 func TestNothingIsDownloadedWithoutAgreement(t *testing.T) {

@@ -36,13 +36,16 @@ func (d desktop) peak(args ...string) float64 {
 }
 
 func TestAcceptanceOfMemory(t *testing.T) {
-	d := newDesktop(t, models.DefaultVoice)
+	d := newDesktop(t, models.DefaultVoice, modelstest.Reader)
 	d.run(program("descry"), "models", "import", models.DefaultCaptioner, filepath.Dir(modelstest.File(t, models.DefaultCaptioner, "config.json")))
+	d.run(program("descry"), "models", "import", models.Sorter, filepath.Dir(modelstest.File(t, models.Sorter, "model.safetensors")))
 	photos := modelstest.Photos(t, 100)
 	exporting := d.peak("describe", photos[0])
 	few := d.peak(append([]string{"describe", "--speak"}, photos[:10]...)...)
 	many := d.peak(append([]string{"describe"}, slices.Repeat(photos, 3)...)...)
-	if t.Logf("%.2f GB exporting, %.2f speaking 10 pictures, %.2f describing 300", exporting, few, many); exporting > 2.5 || max(few, many) > 1.5 || many > 1.1*few {
+	pages := d.peak("describe", "--wav", filepath.Join(t.TempDir(), "said.wav"), photos[0], modelstest.Shared(t, "screenshots", "documents"), modelstest.Shared(t, "screenshots", "apps"))
+	t.Logf("%.2f GB exporting, %.2f speaking 10 pictures, %.2f describing 300, %.2f speaking large pages", exporting, few, many, pages)
+	if exporting > 2.5 || max(few, many) > 1.5 || many > 1.1*few || pages > 2 {
 		t.Error("that is too much")
 	}
 }
