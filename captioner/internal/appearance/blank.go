@@ -89,7 +89,7 @@ func isNoise(small *image.NRGBA, fine []float64) bool {
 		return false
 	}
 	for _, size := range []image.Point{{width / block, height / block}, {1, height}, {width, 1}} {
-		if deviation(detail(imaging.Resize(small, size.X, size.Y, imaging.Box), 2)) > cancelled*deviation(fine)+0.3 {
+		if deviation(detail(imaging.Resize(small, size.X, size.Y, imaging.Box), 1.5)) > cancelled*deviation(fine)+1 {
 			return false
 		}
 	}

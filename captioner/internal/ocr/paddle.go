@@ -80,6 +80,7 @@ func (p *Paddle) Read(ctx context.Context, page *image.NRGBA, effort Effort, fou
 		}
 	}
 	for _, line := range arrange(strips, func(s strip) image.Rectangle { return s.box(along) }) {
+		line = joined(line)
 		row := make(Row, len(line))
 		for i, s := range line {
 			if row[i], err = p.readStrip(ctx, page, s, along); err != nil {
@@ -107,6 +108,8 @@ func (p *Paddle) sample(ctx context.Context, page *image.NRGBA, strips []strip, 
 			if err != nil {
 				return false, 0, err
 			}
+			// A script that it does not know gives only the odd letter, though with confidence.
+			cell.Confidence *= min(1, 2*float64(utf8.RuneCountInString(cell.Text))*s.height/s.length)
 			means[way], longest[i] = means[way]+cell.Confidence/float64(len(longest)), s.reversed()
 		}
 	}
@@ -182,7 +185,8 @@ func spell(letters []letter) (cell Cell) {
 	word, doubtful := "", false
 	cell.Weakest = 1
 	for _, l := range append(letters, letter{text: " "}) {
-		if cell.Confidence += l.chance / float64(max(1, len(letters))); l.text != " " {
+		if l.text != " " {
+			cell.Confidence += l.chance / float64(count(letters, func(l letter) bool { return l.text != " " }))
 			word, doubtful = word+l.text, doubtful || l.chance < sureDigit && hasDigit(l.text)
 			cell.Weakest = min(cell.Weakest, l.chance)
 			continue

@@ -51,6 +51,28 @@ func (s strip) cut(page *image.NRGBA, height, longest int) *image.NRGBA {
 	return imaging.Resize(level, min(longest, max(1, height*size.X/size.Y)), height, imaging.Linear)
 }
 
+// joined makes one strip of neighbours that overlap. The detector may split large type, and each part would get the other's last letter.
+func joined(line []strip) (strips []strip) {
+	for _, s := range line {
+		if n := len(strips) - 1; n >= 0 {
+			last := strips[n]
+			offset, taller := (s.centre-last.centre)/last.along, max(s.height, last.height)
+			if cmplx.Abs(s.along-last.along) < 0.1 && real(offset) > 0 && real(offset) < (s.length+last.length)/2 &&
+				math.Abs(imag(offset)) < taller/4 && min(s.height, last.height) > 0.65*taller {
+				strips[n] = blob(append(last.corners(), s.corners()...)).fit(last.along)
+				continue
+			}
+		}
+		strips = append(strips, s)
+	}
+	return strips
+}
+
+func (s strip) corners() []complex128 {
+	along, across := s.along*complex(s.length/2, 0), s.along*complex(0, s.height/2)
+	return []complex128{s.centre - along - across, s.centre - along + across, s.centre + along - across, s.centre + along + across}
+}
+
 // blob is the connected pixels that the detector took for one line.
 type blob []complex128
 

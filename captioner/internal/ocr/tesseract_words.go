@@ -57,5 +57,9 @@ func join(words []word) (read reading) {
 		}
 		read.cells, start = append(read.cells, cell), end
 	}
+	// Tesseract can read a page that lies on one side, but its boxes are then no guide to the order.
+	if 2*count(words, func(w word) bool { return len(w.text) > 2 && w.box.Dy() > 3*w.box.Dx()/2 }) > len(words) {
+		read.confidence, read.worth = 0, 0
+	}
 	return read
 }

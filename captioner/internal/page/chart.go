@@ -152,21 +152,25 @@ func heads(cell ocr.Cell, cells []ocr.Cell, upright [][]ocr.Cell) bool {
 	return !slices.ContainsFunc(cells, func(other ocr.Cell) bool { return other.Box.Max.Y <= centre(cell.Box).Y })
 }
 
-// hasKey reports whether there is a patch of colour just left of a label, with a gap between.
+// hasKey reports whether there is a patch of colour just beside a label that is on plain ground.
 func hasKey(picture *image.NRGBA, label image.Rectangle) bool {
 	coloured := func(x, y int) bool {
 		c := picture.NRGBAAt(x, y)
 		return max(c.R, c.G, c.B)-min(c.R, c.G, c.B) > 50
 	}
-	height, columns := label.Dy(), 0
-	for x := label.Min.X - 3*height/2; x < label.Min.X+height/4; x++ {
-		for y := label.Min.Y + height/3; y < label.Max.Y-height/4; y++ {
-			if coloured(x, y) {
-				columns++
-				break
+	height := label.Dy()
+	patch := func(from, to int) bool {
+		columns := 0
+		for x := from; x < to; x++ {
+			for y := label.Min.Y + height/3; y < label.Max.Y-height/4; y++ {
+				if coloured(x, y) {
+					columns++
+					break
+				}
 			}
 		}
+		return 4*columns >= height
 	}
-	// A label on a slice or a bar has colour on its other side too.
-	return 4*columns >= height && !coloured(label.Max.X, label.Min.Y) && !coloured(centre(label).X, label.Max.Y-1)
+	onColour := coloured(centre(label).X, label.Min.Y) && coloured(centre(label).X, label.Max.Y-1)
+	return !onColour && (patch(label.Min.X-3*height/2, label.Min.X+height/4) || patch(label.Max.X, label.Max.X+height))
 }
