@@ -11,8 +11,8 @@ import (
 
 // PP-OCR's own settings for its detector.
 const (
-	inkThreshold  = 0.3
-	blobThreshold = 0.5
+	inkThreshold  = 0.2
+	blobThreshold = 0.45
 	// growth undoes the shrinking that the detector was trained to do, which keeps lines apart.
 	growth = 1.4
 	stride = 32
@@ -56,7 +56,7 @@ func (p *Paddle) detect(ctx context.Context, page *image.NRGBA, effort Effort) (
 	for i, b := range blobs {
 		s := b.stripOn(along)
 		grown := growth * s.length * s.height / (s.length + s.height)
-		strips[i] = strip{(s.centre + complex(0.5-margin, 0.5-margin)) / complex(scale, 0), s.along, (s.length + grown) / scale, (s.height + grown) / scale}
+		strips[i] = strip{(s.centre + complex(0.5-margin, 0.5-margin)) / complex(scale, 0), s.along, (s.length + 1.2*grown) / scale, (s.height + grown) / scale}
 	}
 	return strips, along, nil
 }

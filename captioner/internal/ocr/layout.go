@@ -106,44 +106,65 @@ func columnsAt(lines [][]spot) (taken int, left, right []spot) {
 
 // areColumns tells columns from the two sides of a table. Both go down the page.
 func areColumns(left, right []spot) bool {
-	if min(len(left), len(right)) < 2 {
+	if len(left) == 0 || len(right) == 0 {
 		return false
+	}
+	if isAside(left, right) || isAside(right, left) {
+		return true
 	}
 	// Columns start together. What is above the later one is a heading, to be read first.
 	if earlier, later := left[0], right[0]; max(earlier.Min.Y-later.Max.Y, later.Min.Y-earlier.Max.Y) > 2*max(earlier.Dy(), later.Dy()) {
 		return false
 	}
-	if isProse(left) && isProse(right) {
+	if min(len(left), len(right)) >= 2 && isProse(left) && isProse(right) {
 		return true
 	}
 	fewer, more := left, right
 	if len(fewer) > len(more) {
 		fewer, more = more, fewer
 	}
+	// A side bar stands beside a much longer text.
+	return len(fewer) >= 3 && (!isTable(left, right) || isProse(more) && len(more) >= 2*len(fewer) && !endsAligned(fewer))
+}
+
+// isTable reports whether the lines of one side keep in step with the other's.
+// Figures, and a few rows, need only be roughly level, since a receipt is seldom flat.
+func isTable(left, right []spot) bool {
+	const few = 6
+	beside, tenths := inStep, 7
+	if min(len(left), len(right)) < few || count(right, isLong) == 0 {
+		beside, tenths = level, 5
+	}
 	follows := func(side, other []spot) bool {
 		return 10*count(side, func(s spot) bool {
-			return s.sideways() || slices.ContainsFunc(other, func(o spot) bool { return inStep(s, o) })
-		}) >= 6*len(side)
+			return s.sideways() || slices.ContainsFunc(other, func(o spot) bool { return beside(s, o) })
+		}) >= tenths*len(side)
 	}
-	isTable := follows(left, right) || follows(right, left)
-	// A table's cells are in step. A side bar is not, or else stands beside a much longer text.
-	return len(fewer) >= 3 && (!isTable || isProse(more) && len(more) >= 2*len(fewer) && !endsAligned(fewer))
+	return follows(left, right) || follows(right, left)
+}
+
+// isLong is about four words.
+func isLong(s spot) bool { return s.Dx() >= 8*s.Dy() }
+
+// isAside reports whether a note or two stand in the margin of a long passage.
+func isAside(notes, passage []spot) bool {
+	return len(notes) <= 2 && len(passage) >= 8 && isProse(passage) &&
+		notes[0].Min.Y > passage[0].Max.Y && notes[len(notes)-1].Max.Y < passage[len(passage)-1].Min.Y
 }
 
 func inStep(a, b spot) bool {
-	return 10*max(a.middle()-b.middle(), b.middle()-a.middle()) <= 4*min(a.Dy(), b.Dy())
+	return 5*max(a.middle()-b.middle(), b.middle()-a.middle()) <= min(a.Dy(), b.Dy())
 }
 
 // isProse reports whether most lines are long and fill their column, as wrapped text does.
 func isProse(spots []spot) bool {
-	const longLine = 8 // heights, or about four words
 	widths := make([]int, len(spots))
 	for i, s := range spots {
 		widths[i] = s.Dx()
 	}
 	slices.Sort(widths)
 	full := widths[len(widths)*4/5]
-	return 10*count(spots, func(s spot) bool { return s.Dx() >= longLine*s.Dy() && 4*s.Dx() >= 3*full }) >= 5*len(spots)
+	return 10*count(spots, func(s spot) bool { return isLong(s) && 4*s.Dx() >= 3*full }) >= 5*len(spots)
 }
 
 // endsAligned reports whether lines end together, as prices do.

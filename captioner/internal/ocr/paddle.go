@@ -29,8 +29,10 @@ const (
 	// longestStrip, in pixels, is about 250 letters.
 	longestStrip = 4800
 	// Below legible, a line is not passed on. Below sureDigit, a digit is pointed out.
-	legible   = 0.5
+	legible   = 0.7
 	sureDigit = 0.85
+	// secondLook is the chance of a letter below which its line is read again.
+	secondLook = 0.7
 )
 
 // network takes blue, green and red from -1 to 1, and has one output.
@@ -80,7 +82,7 @@ func (p *Paddle) Read(ctx context.Context, page *image.NRGBA, effort Effort, fou
 		}
 	}
 	for _, line := range arrange(strips, func(s strip) image.Rectangle { return s.box(along) }) {
-		line = joined(line)
+		line = joined(line, effort)
 		row := make(Row, len(line))
 		for i, s := range line {
 			if row[i], err = p.readStrip(ctx, page, s, along); err != nil {
@@ -125,19 +127,29 @@ func (p *Paddle) readStrip(ctx context.Context, page *image.NRGBA, s strip, alon
 	if sideways(s, along) { // or it is one narrow letter, upright
 		ways = append(ways, s.reversed(), s.turned().reversed())
 	}
-	for i, way := range ways {
+	for i := 0; i < len(ways); i++ {
+		way := ways[i]
 		cell, err := p.recognise(ctx, page, way)
 		if err != nil {
 			return Cell{}, err
 		}
-		if i == 0 || cell.Confidence*math.Sqrt(float64(len(cell.Text))) > best.Confidence*math.Sqrt(float64(len(best.Text))) {
+		if i == 0 || worth(cell) > worth(best) {
 			best, best.Sideways = cell, sideways(way, along)
+		}
+		// A box that is a little too tight or too loose is the usual cause of a doubtful letter.
+		if len(ways) == 1 && cell.Confidence > legible/2 && cell.Weakest < secondLook && s.oblong() {
+			ways = append(ways, strip{s.centre, s.along, s.length, 1.2 * s.height}, strip{s.centre, s.along, s.length, 0.85 * s.height})
 		}
 	}
 	if best.Box, best.Place = s.box(along), s.box(1); best.Confidence < legible || isIcon(best) {
 		best.Text, best.Doubts = "", nil
 	}
 	return best, nil
+}
+
+// worth ranks readings of one strip. Length counts a little, so that one sure letter does not beat a word.
+func worth(cell Cell) float64 {
+	return cell.Confidence * math.Pow(float64(utf8.RuneCountInString(cell.Text)), 0.15)
 }
 
 // isIcon reports whether a cell is one unusual or doubtful character. With 18,000 to choose from, any icon looks like one.

@@ -52,13 +52,15 @@ func (s strip) cut(page *image.NRGBA, height, longest int) *image.NRGBA {
 }
 
 // joined makes one strip of neighbours that overlap. The detector may split large type, and each part would get the other's last letter.
-func joined(line []strip) (strips []strip) {
+// At a glance it may miss letters between the parts too, so those with a gap are joined as well.
+func joined(line []strip, effort Effort) (strips []strip) {
+	gap := map[Effort]float64{Glance: 1.5}[effort]
 	for _, s := range line {
 		if n := len(strips) - 1; n >= 0 {
 			last := strips[n]
 			offset, taller := (s.centre-last.centre)/last.along, max(s.height, last.height)
-			if cmplx.Abs(s.along-last.along) < 0.1 && real(offset) > 0 && real(offset) < (s.length+last.length)/2 &&
-				math.Abs(imag(offset)) < taller/4 && min(s.height, last.height) > 0.65*taller {
+			if cmplx.Abs(s.along-last.along) < 0.1 && real(offset) > 0 && real(offset) < (s.length+last.length)/2+gap*taller &&
+				math.Abs(imag(offset)) < taller/4 && min(s.height, last.height) > 0.6*taller {
 				strips[n] = blob(append(last.corners(), s.corners()...)).fit(last.along)
 				continue
 			}

@@ -26,11 +26,14 @@ var ErrNoTesseract = errors.New("there is nothing to read text with: install Tes
 
 // The confidences of words, from 0 to 1.
 const (
-	legibleWord = 0.3
+	legibleWord = 0.2
 	sureNumber  = 0.75
 	// wellRead is a page's mean confidence, below which it may be turned or in another script.
 	wellRead = 0.75
 )
+
+// fewCells is more than a label has, and fewer than are imagined in a photo.
+const fewCells = 8
 
 // languages has Tesseract's languages for each script that it can tell, besides Latin.
 var languages = map[string]string{
@@ -55,7 +58,7 @@ func (t *Tesseract) Read(ctx context.Context, page *image.NRGBA, effort Effort, 
 			err = t.improve(ctx, page, other, &best)
 		}
 		// Too little writing shows no direction, so each is tried.
-		for quarters := 1; quarters < 4 && err == nil && other.script == "" && best.confidence < wellRead; quarters++ {
+		for quarters := 1; quarters < 4 && err == nil && other.script == "" && len(best.cells) <= fewCells && best.confidence < wellRead; quarters++ {
 			err = t.improve(ctx, page, manner{language: "eng", layout: oneBlock, quarters: quarters}, &best)
 		}
 	}
@@ -96,7 +99,7 @@ type manner struct {
 	effort                   Effort
 }
 
-var orientationReport = regexp.MustCompile(`(?s)Rotate: (\d+).*Script: (\w+)\s+Script confidence: ([\d.]+)`)
+var orientationReport = regexp.MustCompile(`(?s)Rotate: (\d+)\s+Orientation confidence: ([\d.]+)\s+Script: (\w+)`)
 
 // orient finds which way up a page is, and its script. That is left empty if there is too little writing to tell.
 func (t *Tesseract) orient(ctx context.Context, page *image.NRGBA) (manner, error) {
@@ -110,13 +113,16 @@ func (t *Tesseract) orient(ctx context.Context, page *image.NRGBA) (manner, erro
 		return how, err
 	}
 	degrees, _ := strconv.Atoi(parts[1])
-	certainty, _ := strconv.ParseFloat(parts[3], 64)
-	if how.quarters, how.script = degrees/90, parts[2]; languages[how.script] == "" {
+	const guess, plainly = 0.5, 3
+	certainty, _ := strconv.ParseFloat(parts[2], 64)
+	if certainty < guess {
+		return how, nil
+	}
+	if how.quarters, how.script = degrees/90, parts[3]; languages[how.script] == "" {
 		return how, nil
 	}
 	installed, err := run(ctx, nil, "--list-langs")
 	usable := slices.DeleteFunc(strings.Fields(languages[how.script]), func(name string) bool { return !slices.Contains(strings.Fields(installed), name) })
-	const plainly = 3
 	if len(usable) > 0 {
 		how.language = strings.Join(append(usable, "eng"), "+")
 	} else if err == nil && certainty >= plainly {
@@ -174,7 +180,7 @@ func enlarge(page *image.NRGBA, effort Effort) (file []byte, scale float64) {
 		longestSide = glanceSide
 	}
 	scale = min(max(1, min(2, math.Sqrt(mostPixels/float64(size.X*size.Y)))), longestSide/float64(max(size.X, size.Y)))
-	grey := imaging.Resize(imaging.Grayscale(page), max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))), imaging.CatmullRom)
+	grey := imaging.Resize(imaging.Grayscale(page), max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))), imaging.MitchellNetravali)
 	file = fmt.Appendf(nil, "P5 %d %d 255\n", grey.Rect.Dx(), grey.Rect.Dy())
 	for at := 0; at < len(grey.Pix); at += 4 {
 		file = append(file, grey.Pix[at])
