@@ -43,15 +43,15 @@ func BenchmarkCheckedCaption(b *testing.B) {
 	seconds := func(path string, request Request) (float64, bool) {
 		started, scene := time.Now(), look(b, model, path)
 		described[Caption](b, scene, request)
-		return time.Since(started).Seconds(), scene.chances[anyText] > likelyText
+		return time.Since(started).Seconds(), len(scene.page) > 0
 	}
 	seconds(photos[0], Request{Full: true})
 	var checked, unchecked, plainChecked, plainUnchecked float64
 	for b.Loop() {
 		for _, path := range photos {
 			bare, _ := seconds(path, Request{Beam: 1, Unchecked: true})
-			whole, wasRead := seconds(path, Request{})
-			if checked, unchecked = checked+whole, unchecked+bare; !wasRead {
+			whole, hasWriting := seconds(path, Request{})
+			if checked, unchecked = checked+whole, unchecked+bare; !hasWriting {
 				plainChecked, plainUnchecked = plainChecked+whole, plainUnchecked+bare
 			}
 		}

@@ -27,7 +27,7 @@ func (s *Scene) describePicture(ctx context.Context, request Request, give func(
 			return err
 		}
 	}
-	lines, err := s.writing(ctx, request.Full || genre == sorter.Lettered)
+	lines, err := s.writing(ctx, request.Full || genre == sorter.Lettered, caption.Text)
 	if lines != nil {
 		give(Writing{lines})
 	}
@@ -62,21 +62,26 @@ func (s *Scene) giveDetails(ctx context.Context, request Request, give func(Part
 	return err
 }
 
-const anyText, likelyText = "Is there any readable text?", 0.85
+const anyText, likelyText = "Is there any readable text?", 0.7
 
-// writing returns the words in a photo that were read with confidence. Looking for them is slow, so the model is asked first if there are any.
-func (s *Scene) writing(ctx context.Context, expected bool) ([]Line, error) {
-	if _, chats := s.sight.(*smolvlm.Talk); chats && !expected && !s.studied {
+var bearsWriting = regexp.MustCompile(`(?i)\b(sign|label|text|book|poster|screen|packet|package|box|can|bottle|jar|paper|card|menu|note)s?\b`)
+
+// writing returns the words in a photo that were read with confidence. Looking takes time, so it needs a reason to expect some.
+func (s *Scene) writing(ctx context.Context, matters bool, caption string) ([]Line, error) {
+	_, chats := s.sight.(*smolvlm.Talk)
+	expected := s.studied || matters || !chats || bearsWriting.MatchString(caption)
+	if !expected {
 		chance, err := s.assent(ctx, anyText)
-		if expected = chance > likelyText; err != nil {
+		if err != nil || chance < likelyText {
 			return nil, err
 		}
 	}
-	rows := s.page
-	if expected && !s.studied {
-		// A caption is still worth having from a machine with no reader.
-		rows, _, _ = s.readWith(ctx, ocr.Glance, always)
-		s.page = rows.Certain()
+	// Errors are let pass, since a caption is still worth having from a machine with no reader.
+	if matters {
+		_ = s.study(ctx, always)
+	} else if !s.studied {
+		glimpsed, _, _ := s.readWith(ctx, ocr.Glance, always)
+		s.page = glimpsed.Certain()
 	}
-	return linesOf(rows.Certain()), ctx.Err()
+	return linesOf(s.page.Certain()), ctx.Err()
 }

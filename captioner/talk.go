@@ -2,7 +2,9 @@ package captioner
 
 import (
 	"context"
+	"strings"
 
+	"descry/captioner/internal/appearance"
 	"descry/captioner/internal/check"
 	"descry/captioner/internal/phrase"
 	"descry/captioner/internal/smolvlm"
@@ -44,8 +46,20 @@ func (s *Scene) assent(ctx context.Context, question string) (float64, error) {
 	return chance, err
 }
 
+// witness looks for a thing's colours in the pixels before it asks, since the model agrees to any colour that it named.
 func (s *Scene) witness(ctx context.Context) check.Witness {
-	return func(thing string) (float64, error) { return s.assent(ctx, phrase.Question(thing)) }
+	return func(thing string) (float64, error) {
+		least := 0.0003
+		if strings.HasSuffix(thing, "background") {
+			least = 0.15
+		}
+		for word := range strings.FieldsSeq(thing) {
+			if appearance.ShareOf(s.picture, word) < least {
+				return 0, nil
+			}
+		}
+		return s.assent(ctx, phrase.Question(thing))
+	}
 }
 
 func (s *Scene) reply(ctx context.Context, question string, maxTokens int) (check.Draft, error) {

@@ -91,6 +91,13 @@ func TestInsetsAreFoundToThePixel(t *testing.T) {
 	}
 }
 
+func TestColoursThatAPictureHasAndLacks(t *testing.T) {
+	page := modelstest.NewPage(t, 100, 100).Fill(image.Rect(0, 0, 100, 25), color.NRGBA{R: 200, G: 20, B: 40, A: 255}).NRGBA
+	if red, blue, other := ShareOf(page, "red"), ShareOf(page, "blue"), ShareOf(page, "dog"); red != 0.25 || blue != 0 || other != 1 {
+		t.Error(red, blue, other)
+	}
+}
+
 func TestCutOff(t *testing.T) {
 	const text = "Please take one tablet\nevery morning with food\nand never more than two\nwhatever else happens"
 	lines := []image.Rectangle{image.Rect(0, 0, 300, 200)}

@@ -82,8 +82,11 @@ const mostWords = 15
 
 // prune drops each clause of a draft's first sentence that is weakly supported. The subject needs only the given chance.
 func (r Rules) prune(draft Draft, subject float64, witness Witness) (Verdict, error) {
-	first := append(phrase.Sentences(draft.Text, draft.Finished), "")[0]
-	sentence, least, whole := phrase.Parse(phrase.Unquoted(first)).Shortened().Within(mostWords), 1.0, true
+	sentence, least, whole := phrase.Parse(phrase.Unquoted(append(phrase.Sentences(draft.Text, true), "")[0])), 1.0, true
+	if !draft.Finished && len(sentence) > 1 {
+		sentence = sentence[:len(sentence)-1]
+	}
+	sentence = sentence.Shortened().Within(mostWords)
 	for i := 0; i < len(sentence); i++ {
 		if sentence[i].Thing() == "" {
 			continue

@@ -132,7 +132,7 @@ func areColumns(left, right []spot) bool {
 func isTable(left, right []spot) bool {
 	const few = 6
 	beside, tenths := inStep, 7
-	if min(len(left), len(right)) < few || count(right, isLong) == 0 {
+	if min(len(linesOf(left)), len(linesOf(right))) < few || count(right, isLong) == 0 {
 		beside, tenths = level, 5
 	}
 	follows := func(side, other []spot) bool {

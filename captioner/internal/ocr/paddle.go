@@ -29,7 +29,7 @@ const (
 	// longestStrip, in pixels, is about 250 letters.
 	longestStrip = 4800
 	// Below legible, a line is not passed on. Below sureDigit, a digit is pointed out.
-	legible   = 0.7
+	legible   = 0.8
 	sureDigit = 0.85
 	// secondLook is the chance of a letter below which its line is read again.
 	secondLook = 0.7

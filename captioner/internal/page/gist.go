@@ -4,6 +4,7 @@ package page
 
 import (
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,21 +68,33 @@ func (p Page) Gist(words int, onScreen bool) (title, opening Page) {
 	rest := p.keep(func(cell ocr.Cell) bool {
 		return !slices.ContainsFunc(title.cells(), func(used ocr.Cell) bool { return used.Box == cell.Box })
 	})
-	const sentence = 6
-	if start := slices.IndexFunc(rest, func(row ocr.Row) bool { return !isMenu(row) && wordsIn(longest(row).Text) >= sentence }); onScreen && start >= 0 {
-		rest = rest[start:]
+	if onScreen {
+		rest = rest.prose()
 	}
 	for i, row := range rest {
-		enough := opening.Words() >= words && (opening.Words() >= 2*words || !Wraps(rest[i-1], row))
-		if enough || onScreen && opening != nil && isMenu(row) {
+		if opening.Words() >= words && (opening.Words() >= 2*words || !Wraps(rest[i-1], row)) {
 			break
 		}
-		if !onScreen || !isMenu(row) {
-			opening = append(opening, row)
-		}
+		opening = append(opening, row)
 	}
 	return title, opening
 }
+
+// prose returns the rows that are phrases or sentences, from the first full one on. If there is none, it returns those that are not menus.
+func (p Page) prose() (prose Page) {
+	const sentence, phrase = 6, 3
+	length := func(row ocr.Row) int { return len(spelled.FindAllString(longest(row).Text, -1)) }
+	start := slices.IndexFunc(p, func(row ocr.Row) bool { return !isMenu(row) && length(row) >= sentence })
+	for i := max(0, start); i < len(p); i++ {
+		if !isMenu(p[i]) && (length(p[i]) >= phrase || start < 0 && length(p[i]) > 0 && !p.hasToolbars() || i > 0 && Wraps(p[i-1], p[i])) {
+			prose = append(prose, p[i])
+		}
+	}
+	return prose
+}
+
+// spelled finds a word, or two ideographs.
+var spelled = regexp.MustCompile(`\p{Han}{2}|\pL{2,}`)
 
 func isMenu(row ocr.Row) bool { return len(row) > 2 || strings.Count(row.Text(), "|") > 1 }
 
@@ -104,14 +117,16 @@ func (p Page) Outside(boxes ...image.Rectangle) Page {
 
 // TitleBar returns the longest piece of the top row of a window that is mostly menus and toolbars.
 func (p Page) TitleBar() Page {
-	const toolbars = 3
-	menus := slices.DeleteFunc(slices.Clone(p), func(row ocr.Row) bool { return len(row) < 4 })
-	if len(menus) < toolbars {
+	worded := p.keep(func(cell ocr.Cell) bool { return lettersIn(cell.Text) >= 4 })
+	if worded == nil || !p.hasToolbars() {
 		return nil
 	}
-	top := slices.MinFunc(p.cells(), func(a, b ocr.Cell) int { return a.Box.Min.Y - b.Box.Min.Y })
-	bar := p.keep(func(cell ocr.Cell) bool { return centre(cell.Box).Y < top.Box.Max.Y })
-	return Page{{longest(bar.cells())}}
+	top := slices.MinFunc(worded.cells(), func(a, b ocr.Cell) int { return a.Box.Min.Y - b.Box.Min.Y })
+	return Page{{longest(worded.keep(func(cell ocr.Cell) bool { return centre(cell.Box).Y <= top.Box.Max.Y }).cells())}}
+}
+
+func (p Page) hasToolbars() bool {
+	return len(slices.DeleteFunc(slices.Clone(p), func(row ocr.Row) bool { return len(row) < 4 })) >= 3
 }
 
 func longest(row ocr.Row) ocr.Cell {

@@ -142,10 +142,12 @@ func near(above, below ocr.Row) bool {
 	return b.Min.Y > a.Min.Y && b.Min.Y-a.Max.Y < 3*a.Dy()/2 && a.Min.X < b.Max.X && b.Min.X < a.Max.X
 }
 
+var count = regexp.MustCompile(`(?i)\b(qty|quantity|items)\b`)
+
 var totalLine = regexp.MustCompile(`(?i)\b(total|amount due|balance due|to pay)\b.*\d[.,]\d\d\b`)
 
-// Total returns a receipt's lines that give a total, up to three. It does not choose between them.
+// Total returns a receipt's lines that give a total, up to four. It does not choose between them.
 func (p Page) Total() Page {
-	totals := slices.DeleteFunc(slices.Clone(p), func(row ocr.Row) bool { return !totalLine.MatchString(row.Text()) })
-	return totals[:min(len(totals), 3)]
+	totals := slices.DeleteFunc(slices.Clone(p), func(row ocr.Row) bool { return !totalLine.MatchString(row.Text()) || count.MatchString(row.Text()) })
+	return totals[:min(len(totals), 4)]
 }

@@ -139,6 +139,8 @@ func (s Sentence) Without(i int) Sentence {
 	}
 	rest := slices.Clone(s[end:])
 	switch inherits := len(rest) > 0 && rest[0].listed() && end == i+1; {
+	case i == 0 && inherits && rest[0].lead[0] == ",": // it may not be a list, and its next item no subject
+		return nil
 	case inherits && !s[i].listed(): // "with a cup and a plate" becomes "with a plate"
 		rest[0].lead = s[i].lead
 	case inherits && i > 0 && s[i].lead[0] == "," && !s[i-1].listed() && len(rest[0].lead) > 1: // "a cup, a fork, and a plate" becomes "a cup and a plate"

@@ -23,7 +23,7 @@ var (
 	// quotation finds the start of any claim about what is written, with or without quotation marks.
 	quotation = regexp.MustCompile(`(?i),?(^| )(` +
 		`((that|which) )?(says|saying|spells|is labell?ed|labell?ed|titled|entitled|named|called)\b|(that|which) (say|reads?)\b|` +
-		`(the|a) (` + written + `) ([^o ]|o[^fn])|(number )?\S*\d|` +
+		`(the|a) (` + written + `) ([^o ]|o[^fn])|(number )?\S*\d|(?-i:\p{Lu}{2,} \p{Lu}{2,})|` +
 		`((reading|reads|with|for|of|showing|displaying|is) )?["“‘'][^ ])`)
 	// numeral finds one that describes the next word, as in "a 747 jet", and so can be lifted out.
 	numeral = regexp.MustCompile(`(?i)\b(a|an|the) (number )?\S*\d\S* (\pL{4,}|bus|car|jet)\b`)

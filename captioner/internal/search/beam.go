@@ -27,6 +27,8 @@ type Options struct {
 	End int
 	// MaxTokens is the length at which a sentence is cut off.
 	MaxTokens int
+	// Grace, if not zero, is how many tokens longer than the first to finish a sentence may get.
+	Grace int
 }
 
 // Hypothesis is one sentence.
@@ -90,6 +92,10 @@ func (b *beam) Advance(logits [][]float32) (parents, tokens []int, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	limit := b.MaxTokens
+	if b.Grace > 0 && len(b.finished) > 0 {
+		limit = min(limit, len(b.finished[0].Tokens)+b.Grace)
+	}
 	var next []Hypothesis
 	for _, e := range best {
 		sentence := Hypothesis{Tokens: b.live[e.parent].Tokens, LogProbability: e.logProbability, Finished: e.token == b.End}
@@ -99,7 +105,7 @@ func (b *beam) Advance(logits [][]float32) (parents, tokens []int, err error) {
 		}
 		sentence.Tokens = append(slices.Clip(sentence.Tokens), e.token)
 		next = append(next, sentence)
-		if len(sentence.Tokens) < b.MaxTokens {
+		if len(sentence.Tokens) < limit {
 			parents, tokens = append(parents, e.parent), append(tokens, e.token)
 		}
 	}

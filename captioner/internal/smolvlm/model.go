@@ -40,7 +40,8 @@ func NewModel(graphs *Graphs, tokenizer *bpe.Tokenizer) (*Model, error) {
 		Graphs: graphs, tokenizer: tokenizer, end: end[0],
 		before: slices.Concat(control("<|im_start|>"), tokenizer.Encode("User:"), edge, control("<global-img>")),
 		after:  edge, handOver: slices.Concat(end, tokenizer.Encode("\nAssistant:")),
-		stop: tokenizer.Encode(".")[0], yes: firsts(" Yes", " yes"), no: firsts(" No", " no"), openings: firsts(" In", " The", " This", " Here"),
+		stop: tokenizer.Encode(".")[0], yes: firsts(" Yes", " yes"), no: firsts(" No", " no"),
+		openings: firsts(" A", " An", " Two", " Three", " Four", " Several", " Some", " Many", " People"),
 	}
 	return model, missing
 }

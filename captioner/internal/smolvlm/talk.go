@@ -35,13 +35,15 @@ func (t *Talk) Caption(ctx context.Context, width int) ([]search.Hypothesis, err
 	return t.Reply(ctx, request, width, maxCaptionTokens)
 }
 
-// Sentence is Caption, held to one sentence that does not open with "In this image". That opening leads to vague lists.
+// Sentence is Caption, held to one sentence that starts by naming something.
+// Left free, the model may open with "In this image" and a vague list, or copy out a sign.
 func (t *Talk) Sentence(ctx context.Context, width int) ([]search.Hypothesis, error) {
-	decoder, err := t.ask(ctx, request, maxCaptionTokens)
+	const mostTokens, grace = 24, 6 // The steps that wait for a long rival take most of a beam's time.
+	decoder, err := t.ask(ctx, request, mostTokens)
 	if err != nil {
 		return nil, err
 	}
-	return search.Run(ctx, oneSentence{decoder, t.model}, search.Beam(search.Options{Width: width, End: t.model.end, MaxTokens: maxCaptionTokens}))
+	return search.Run(ctx, oneSentence{decoder, t.model}, search.Beam(search.Options{Width: width, End: t.model.end, MaxTokens: mostTokens, Grace: grace}))
 }
 
 type oneSentence struct {
@@ -53,8 +55,10 @@ var forbidden = float32(math.Inf(-1))
 
 func (o oneSentence) Start(ctx context.Context) ([]float32, error) {
 	logits, err := o.Decoder.Start(ctx)
-	for i := 0; i < len(o.model.openings) && err == nil; i++ {
-		logits[o.model.openings[i]] = forbidden
+	for token := range logits {
+		if !slices.Contains(o.model.openings, token) {
+			logits[token] = forbidden
+		}
 	}
 	return logits, err
 }
