@@ -12,11 +12,11 @@ import (
 	"descry/models/onnx"
 )
 
-// drawsPerPicture is how many captions are drawn, beside the greedy one.
+// drawsPerPicture is how many captions are drawn, beside the greedy one that measures progress.
 const drawsPerPicture = 5
 
 // critic is self-critical training (Rennie et al., 2017): a drawn caption is
-// made likelier by as much as its CIDEr beats that of the model's own greedy one.
+// made likelier by as much as its CIDEr beats that of the model's other draws.
 type critic struct {
 	decoder *trained.Decoder
 	see     func(ctx context.Context, pictures []int) ([]float32, error)
@@ -65,21 +65,35 @@ func (c *critic) judge(ctx context.Context, batch []learn.Lesson, random *rand.R
 		return nil, 0, err
 	}
 	for i, picture := range pictures {
-		lesson, baseline := learn.Lesson{Picture: picture}, 0.0
-		for n, sentence := range searches[i].Sentences() {
+		var sentences [][]int
+		var scores []float64
+		for _, sentence := range searches[i].Sentences() {
 			tokens := sentence.Tokens
 			if sentence.Finished {
 				tokens = append(slices.Clip(tokens), trained.End)
 			}
-			score := c.cider.Score(picture, c.decoder.Vocabulary.Words(tokens))
-			if n == 0 {
-				baseline = score
-				continue
-			}
-			advantage := (score - baseline) / float64(len(batch)*drawsPerPicture)
-			lesson.Sentences = append(lesson.Sentences, learn.Sentence{Tokens: tokens, Weight: float32(advantage)})
+			sentences, scores = append(sentences, tokens), append(scores, c.cider.Score(picture, c.decoder.Vocabulary.Words(tokens)))
 		}
-		drawn, reward = append(drawn, lesson), reward+baseline/float64(len(batch))
+		lesson := learn.Lesson{Picture: picture}
+		for n, advantage := range advantages(scores[1:]) {
+			lesson.Sentences = append(lesson.Sentences, learn.Sentence{Tokens: sentences[1+n], Weight: float32(advantage / float64(len(batch)*drawsPerPicture))})
+		}
+		drawn, reward = append(drawn, lesson), reward+scores[0]/float64(len(batch))
 	}
 	return drawn, reward, nil
+}
+
+// advantages returns how far each score beats the mean of the others, so that they sum to zero.
+// Against the greedy caption nearly all would be negative, and the odds that they lost
+// would go to the unknown word, which is never drawn and so never pushed back.
+func advantages(scores []float64) []float64 {
+	var sum float64
+	for _, score := range scores {
+		sum += score
+	}
+	gains := make([]float64, len(scores))
+	for i, score := range scores {
+		gains[i] = score - (sum-score)/float64(len(scores)-1)
+	}
+	return gains
 }
