@@ -30,7 +30,9 @@ func TestTabSaysEachControlsNameRoleAndKeyAndEnterPresses(t *testing.T) {
 	defer func() { modelstest.Must(t, voice.Close()) }()
 	for _, want := range []string{
 		"Open, button, Control O.", "Repeat, button, Control R.", "Stop, button, Escape.", "Copy, button, Control C.",
-		"Slower, button, Control Down.", "Faster, button, Control Up.", "Path of a picture or folder, text field, Control L.",
+		"Slower, button, Control Down.", "Faster, button, Control Up.", "Read text, button, Control T.", "More, button, Control M.",
+		"Pause, button, Control P.", "Back, button, Control B.", "Next, button, Control N.",
+		"Question about the picture, text field, Control K.", "Path of a picture or folder, text field, Control L.",
 		"Status, text.", "Description, text. " + narrator.Invitation, "Open, button, Control O.", "Repeat, button, Control R.",
 	} {
 		w.Canvas().FocusNext()
