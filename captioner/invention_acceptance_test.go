@@ -170,21 +170,22 @@ func checkAnswers(t *testing.T, photos []labelled) {
 			}
 		}
 	}
-	errors := func(some []asked, no, yes float64) (missed, invented, undecided int) {
+	errors := func(some []asked, no, yes float64) (missed, invented int) {
 		return tally(some, func(a asked) bool { return a.present && a.chance <= no }),
-			tally(some, func(a asked) bool { return !a.present && a.chance >= yes }),
-			tally(some, func(a asked) bool { return a.chance > no && a.chance < yes })
+			tally(some, func(a asked) bool { return !a.present && a.chance >= yes })
 	}
 	for _, halves := range bothWays(len(all)) {
 		middle := slices.MinFunc([]float64{0.3, 0.4, 0.5, 0.6, 0.7}, func(a, b float64) int {
-			aMissed, aInvented, _ := errors(part(all, halves[0]), a, a)
-			bMissed, bInvented, _ := errors(part(all, halves[0]), b, b)
+			aMissed, aInvented := errors(part(all, halves[0]), a, a)
+			bMissed, bInvented := errors(part(all, halves[0]), b, b)
 			return aMissed + aInvented - bMissed - bInvented
 		})
-		missed, invented, _ := errors(part(all, halves[1]), middle, middle)
+		missed, invented := errors(part(all, halves[1]), middle, middle)
 		t.Logf("questions %v choose %v; of the others %d get a wrong no, and %d a wrong yes", halves[0], middle, missed, invented)
 	}
-	missed, invented, undecided := errors(all, check.Standard().No, check.Standard().Yes)
+	no, yes := check.Standard().No, check.Standard().Yes
+	missed, invented := errors(all, no, yes)
+	undecided := tally(all, func(a asked) bool { return a.chance > no && a.chance < yes })
 	t.Logf("as shipped: of %d, with %d present, %d get a wrong no, %d a wrong yes, and %d no answer", len(all), tally(all, func(a asked) bool { return a.present }), missed, invented, undecided)
 	if 100*(missed+invented+undecided) > 15*len(all) {
 		t.Error("the target is 85% right")

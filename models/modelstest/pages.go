@@ -26,6 +26,7 @@ type Page struct {
 
 // NewPage returns white paper.
 func NewPage(t testing.TB, width, height int) Page {
+	t.Helper()
 	return Page{imaging.New(width, height, color.White), t}
 }
 

@@ -113,7 +113,7 @@ func TestAsk(t *testing.T) {
 	if got := decode[narrator.Result](t, out); got.Speech != `It says: "Amount due, $84.17".` || got.Kind != "text" {
 		t.Error(out)
 	}
-	for question, want := range map[string]string{" ?": "empty", strings.Repeat("why ", 200): "at most 500"} {
+	for want, question := range map[string]string{"empty": " ?", "at most 500": strings.Repeat("why ", 200)} {
 		_, said := u.run(WrongUsage, "ask", sample("cat.jpg"), question)
 		u.hears(said, want)
 	}

@@ -88,8 +88,12 @@ func answer(found captioner.Answer) string {
 		captioner.Plotted:    "I can't tell. " + unreadValues,
 		captioner.Empty:      "I can't tell: the picture is blank.",
 	}[found.Reply]
-	for i, passage := range found.Passages {
-		said += []string{"It says: ", " Also: "}[min(i, 1)] + quoted(passage)
+	var quotations []string
+	for _, passage := range found.Passages {
+		quotations = append(quotations, quoted(passage))
+	}
+	if quotations != nil {
+		said = "It says: " + strings.Join(quotations, " Also: ")
 	}
 	if found.Unsure {
 		return notSure + said
