@@ -134,7 +134,7 @@ func (s *Scene) askPage(ctx context.Context, question string) (Answer, error) {
 // askFigures takes the answer of the first picture that has what was asked about.
 func (s *Scene) askFigures(ctx context.Context, question string) (answer Answer, err error) {
 	for _, box := range s.sorted.figures[:min(len(s.sorted.figures), MaxFigures)] {
-		if answer, err = s.figure(box).askModel(ctx, question); err != nil || answer.Reply != No && answer.Reply != Absent {
+		if answer, err = s.Within(box).askModel(ctx, question); err != nil || answer.Reply != No && answer.Reply != Absent {
 			break
 		}
 	}

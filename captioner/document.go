@@ -1,12 +1,7 @@
 package captioner
 
 import (
-	"cmp"
 	"context"
-	"image"
-	"slices"
-
-	"github.com/disintegration/imaging"
 
 	"descry/captioner/internal/sorter"
 )
@@ -18,27 +13,13 @@ func (s *Scene) describeText(ctx context.Context, request Request, give func(Par
 	if !s.giveFlaw(give, !s.drawn()) || !give(s.document(request.Full)) || !give(gaps) || s.sorted.kind != KindMixed {
 		return nil
 	}
-	boxes := slices.Clone(s.sorted.figures[:min(len(s.sorted.figures), MaxFigures)])
-	slices.SortFunc(boxes, func(a, b image.Rectangle) int {
-		if a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y {
-			return cmp.Compare(a.Min.X, b.Min.X)
-		}
-		return cmp.Compare(a.Min.Y, b.Min.Y)
-	})
-	for _, box := range boxes {
-		caption, err := s.figure(box).Caption(ctx, request)
+	for _, box := range inReadingOrder(s.sorted.figures[:min(len(s.sorted.figures), MaxFigures)]) {
+		caption, err := s.Within(box).Caption(ctx, request)
 		if err != nil || !give(Figure{box, caption}) {
 			return err
 		}
 	}
 	return nil
-}
-
-func (s *Scene) figure(box image.Rectangle) *Scene {
-	if s.figures[box] == nil {
-		s.figures[box] = s.captioner.Look(imaging.Crop(s.picture, box))
-	}
-	return s.figures[box]
 }
 
 const (

@@ -11,6 +11,7 @@ import (
 	"descry/captioner/internal/check"
 	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/page"
+	"descry/captioner/internal/sorter"
 	"descry/captioner/picture"
 )
 
@@ -26,7 +27,8 @@ type Scene struct {
 	reader    func(context.Context) (ocr.Reader, error)
 	picture   *image.NRGBA
 
-	sorted sorting
+	sorted   sorting
+	likeness sorter.Likeness
 	// page is what has been read, and studied means that it is all.
 	page    page.Page
 	studied bool

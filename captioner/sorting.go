@@ -6,8 +6,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/disintegration/imaging"
-
 	"descry/captioner/internal/appearance"
 	"descry/captioner/internal/sorter"
 )
@@ -62,15 +60,14 @@ func (s *Scene) sort(ctx context.Context) (found sorting, err error) {
 		return found, nil
 	}
 	lead, evenness := 0.0, appearance.Evenness(s.picture)
-	if judge := s.captioner.sorter(ctx); judge != nil {
-		if found.likeness, err = judge.Sort(ctx, s.picture); err != nil {
-			return found, err
-		}
-		if lead = found.likeness.TextLead(); evenness > pagedEvenness {
-			if found.figures, err = s.findFigures(ctx, judge); err != nil {
-				return found, err
-			}
-		}
+	if found.likeness, err = s.liken(ctx); err != nil {
+		return found, err
+	}
+	if found.likeness != nil {
+		lead = found.likeness.TextLead()
+	}
+	if found.figures, err = s.findFigures(ctx, nil); err != nil {
+		return found, err
 	}
 	if found.kind = KindPicture; lead > textLead || evenness > drawnEvenness || found.figures != nil {
 		found.unreadable = s.study(ctx, always)
@@ -109,21 +106,10 @@ func (s *Scene) weighText(found sorting, lead, evenness float64) Kind {
 	return KindPicture
 }
 
-// findFigures returns the photos within a page, largest first.
-func (s *Scene) findFigures(ctx context.Context, judge *sorter.Sorter) (figures []image.Rectangle, err error) {
-	insets, whole := appearance.Insets(s.picture), s.picture.Rect.Size()
-	for _, box := range insets[:min(len(insets), 3*MaxFigures)] {
-		inset := imaging.Crop(s.picture, box)
-		if surface, _ := appearance.SurfaceOf(inset); surface != appearance.Varied || 10*box.Dx()*box.Dy() > 9*whole.X*whole.Y {
-			continue
-		}
-		likeness, err := judge.Sort(ctx, inset)
-		if err != nil {
-			return nil, err
-		}
-		if genre, _ := likeness.Picture(); likeness.TextLead() < 0 && genre != sorter.Noise {
-			figures = append(figures, box)
-		}
+// liken returns nil if there is no sorter.
+func (s *Scene) liken(ctx context.Context) (_ sorter.Likeness, err error) {
+	if judge := s.captioner.sorter(ctx); judge != nil && s.likeness == nil {
+		s.likeness, err = judge.Sort(ctx, s.picture)
 	}
-	return figures, nil
+	return s.likeness, err
 }

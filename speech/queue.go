@@ -62,6 +62,13 @@ func (q *Queue) Stop() {
 	q.drop()
 }
 
+// Idle reports whether there is nothing left to say.
+func (q *Queue) Idle() bool {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	return q.idle == nil
+}
+
 // Wait returns when there is nothing left to say, or ctx is cancelled.
 func (q *Queue) Wait(ctx context.Context) error {
 	q.mutex.Lock()

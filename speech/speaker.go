@@ -41,6 +41,15 @@ func (s *Speaker) Speak(ctx context.Context, text string) error {
 	return speakers.drain(ctx)
 }
 
+// Play plays a sound that is not speech, over whatever is being said.
+func (*Speaker) Play(ctx context.Context, sound Sound) error {
+	speakers, err := openDevice()
+	if err != nil {
+		return err
+	}
+	return speakers.play(ctx, sound)
+}
+
 func (s *Speaker) stream(ctx context.Context, text string, play func(context.Context, Sound) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	ready := make(chan Sound, 1)

@@ -1,18 +1,26 @@
-// Command descry-desktop is Descry's window.
+// Command descry-desktop is Descry's window, tray icon and global keys.
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
+	"os/signal"
+	"path/filepath"
 	"runtime"
+	"syscall"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 	"github.com/spf13/pflag"
 
 	"descry/app/internal/gui"
+	"descry/app/internal/ipc"
 	"descry/app/internal/narrator"
+	"descry/app/internal/resident"
 	"descry/app/internal/settings"
 	"descry/assets"
 	"descry/models"
@@ -20,40 +28,105 @@ import (
 	"descry/speech"
 )
 
+// launch is one start of the program.
+type launch struct {
+	paths                   []string
+	device                  string
+	mayDownload, background bool
+	folders                 models.Folders
+}
+
 func main() {
+	narrator.ServeIfChild()
 	log.SetFlags(0)
-	yes := pflag.BoolP("yes", "y", false, "download what is missing without asking")
-	device := pflag.String("device", "auto", "the `DEVICE`: auto, cpu, webgpu, cuda[:N], directml or coreml")
+	l := launch{folders: models.UserFolders()}
+	pflag.BoolVarP(&l.mayDownload, "yes", "y", false, "download what is missing without asking")
+	pflag.BoolVar(&l.background, "background", false, "wait for global keys, and show no window")
+	pflag.StringVar(&l.device, "device", "auto", "the `DEVICE`: auto, cpu, webgpu, cuda[:N], directml or coreml")
 	pflag.Usage = func() { fmt.Print("Usage: descry-desktop [flags] [PATH...]\n", pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
-	if _, err := onnx.ParseDevice(*device); err != nil {
+	if _, err := onnx.ParseDevice(l.device); err != nil {
 		log.Print(narrator.Trouble(err))
 		os.Exit(2)
 	}
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
-		log.Fatal(narrator.NoDisplay)
+	for _, path := range pflag.Args() {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			log.Fatal(narrator.Trouble(err))
+		}
+		l.paths = append(l.paths, absolute)
 	}
-	if err := run(pflag.Args(), *device, *yes); err != nil {
+	if err := l.run(); err != nil {
 		log.Fatal(narrator.Trouble(err))
 	}
 }
 
-func run(paths []string, device string, mayDownload bool) error {
+func (l launch) run() error {
+	server, err := l.claim()
+	if server == nil {
+		return err
+	}
+	chosen, unreadable := settings.Load(l.folders)
+	config := narrator.Config{Store: models.NewStore(l.folders), Settings: chosen, Device: l.device, Mouth: &speech.Speaker{}, Log: func(line string) { log.Print(line) }}
+	r, served := &resident.Resident{Folders: l.folders}, make(chan error, 1)
+	ctx, quit := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer quit()
+	begin := func() {
+		if r.Narrator.Start(l.paths, l.mayDownload); unreadable != nil {
+			r.Narrator.Warn(narrator.UsingDefaults(unreadable))
+		}
+		go func() { served <- r.Run(ctx, server) }()
+	}
+	switch {
+	case runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "":
+		l.showWindow(r, config, begin)
+	case os.Getenv("WAYLAND_DISPLAY") != "":
+		none := &resident.Windowless{Exit: quit, Refuse: func() { r.Narrator.Announce(narrator.NoWindow) }}
+		config.View, r.Window = none, none
+		r.Narrator = narrator.New(config)
+		begin()
+		<-ctx.Done()
+	default:
+		return errors.Join(errors.New(narrator.NoDisplay), server.Close())
+	}
+	quit()
+	return errors.Join(<-served, r.Narrator.Close())
+}
+
+// claim returns no server if a copy is already running, and hands this start to that one.
+func (l launch) claim() (server *ipc.Server, err error) {
+	start := ipc.Start{MayDownload: l.mayDownload, Background: l.background}
+	for _, path := range l.paths {
+		start.Paths = append(start.Paths, []byte(path))
+	}
+	for range 50 { // The other may be just starting, or ending.
+		if server, err = ipc.Listen(l.folders); !errors.Is(err, ipc.ErrRunning) {
+			break
+		}
+		if _, err = ipc.Send(context.Background(), l.folders, ipc.Message{Start: &start}); !errors.Is(err, ipc.ErrNotRunning) {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return server, err
+}
+
+// showWindow returns when the user quits.
+func (l launch) showWindow(r *resident.Resident, config narrator.Config, begin func()) {
 	// FyneApp.toml says the same, but only `fyne package` builds it in.
 	app.SetMetadata(fyne.AppMetadata{
 		ID: "app.descry.Descry", Name: "Descry", Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
-	folders := models.UserFolders()
-	chosen, unreadable := settings.Load(folders)
 	desktop := app.New()
-	window, voice := gui.New(desktop, narrator.Config{
-		Store: models.NewStore(folders), Settings: chosen, Device: device, Mouth: &speech.Speaker{}, Log: func(line string) { log.Print(line) },
+	window, voice := gui.New(desktop, config)
+	r.Window, r.Narrator = window, voice
+	window.SetCloseIntercept(func() {
+		window.Hide()
+		voice.Announce(narrator.Hidden(r.Bound()))
 	})
-	desktop.Lifecycle().SetOnStarted(func() {
-		if voice.Start(paths, mayDownload); unreadable != nil {
-			voice.Warn(narrator.UsingDefaults(unreadable))
-		}
-	})
-	window.ShowAndRun()
-	return voice.Close()
+	if window.FillTray(); !l.background {
+		window.Show()
+	}
+	desktop.Lifecycle().SetOnStarted(begin)
+	desktop.Run()
 }

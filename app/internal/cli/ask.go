@@ -29,7 +29,7 @@ func (p *program) askCommand() *cobra.Command {
 			if err := captioner.CheckQuestion(question); err != nil {
 				return usage(err)
 			}
-			return v.run(command, sources.Expand(command.Context(), args[:1]))
+			return v.run(command, v.files(sources.Expand(command.Context(), args[:1])))
 		},
 	}
 	command.Flags().StringVar(&v.options.Model, "model", "", modelHelp)

@@ -34,28 +34,36 @@ func (p *program) describeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "describe PATH...", Short: "Describe pictures, folders of them, or standard input if PATH is -", Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
-			if err := errors.Join(d.request.Check(), checkBeam(command, d.request.Beam)); err != nil {
+			if err := d.check(command); err != nil {
 				return usage(err)
-			}
-			if d.request.Full = d.detail == "full"; !d.request.Full && d.detail != "brief" {
-				return usage(fmt.Errorf("there is no detail %q: use brief or full", d.detail))
 			}
 			all := sources.Expand(command.Context(), paths)
 			if d.attention != "" && len(all) != 1 {
 				return usage(errors.New("--attention takes one picture"))
 			}
-			return d.run(command, all)
+			return d.run(command, d.files(all))
 		},
 	}
+	command.Flags().StringVar(&d.attention, "attention", "", "save a PNG `FILE` of where a trained model looked for each word")
+	d.addFlags(command)
+	return command
+}
+
+func (d *describing) addFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&d.options.Model, "model", "", modelHelp)
 	flags.StringVar(&d.detail, "detail", "brief", "how `MUCH` to say: brief or full")
 	flags.IntVar(&d.request.Beam, "beam", 0, beamHelp)
 	flags.IntVar(&d.request.Alternatives, "alternatives", 0, "give up to `N` other captions too")
 	flags.BoolVar(&d.request.Unchecked, "unchecked", false, "give the model's own words, with no sorting, reading or checking")
-	flags.StringVar(&d.attention, "attention", "", "save a PNG `FILE` of where a trained model looked for each word")
-	d.addFlags(command)
-	return command
+	d.viewing.addFlags(command)
+}
+
+func (d *describing) check(command *cobra.Command) error {
+	if d.request.Full = d.detail == "full"; !d.request.Full && d.detail != "brief" {
+		return fmt.Errorf("there is no detail %q: use brief or full", d.detail)
+	}
+	return errors.Join(d.request.Check(), checkBeam(command, d.request.Beam))
 }
 
 func checkBeam(command *cobra.Command, beam int) error {

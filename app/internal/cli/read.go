@@ -25,7 +25,7 @@ func (p *program) readCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "read PATH...", Short: "Read all the text in pictures, in reading order", Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
-			return v.run(command, sources.Expand(command.Context(), paths))
+			return v.run(command, v.files(sources.Expand(command.Context(), paths)))
 		},
 	}
 	v.addFlags(command)

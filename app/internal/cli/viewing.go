@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,9 @@ type viewing struct {
 	view   func(ctx context.Context, subject *narrator.Subject, say func(string)) (narrator.Result, error)
 }
 
+// errNothingNew is from a view that has nothing to say.
+var errNothingNew = errors.New("nothing new")
+
 const deviceHelp = "the `DEVICE`: auto, cpu, webgpu, cuda[:N], directml or coreml"
 
 func (v *viewing) addFlags(command *cobra.Command) {
@@ -38,7 +42,26 @@ func (v *viewing) addFlags(command *cobra.Command) {
 	v.voice.addFlags(command)
 }
 
-func (v *viewing) run(command *cobra.Command, all []sources.Source) error {
+// sight is a picture, or why its path gives none.
+type sight struct {
+	*narrator.Subject
+	err error
+}
+
+// files opens each source in its turn.
+func (v *viewing) files(all []sources.Source) iter.Seq[sight] {
+	return func(yield func(sight) bool) {
+		for _, source := range all {
+			started := time.Now()
+			photo, err := source.Open(v.In)
+			if !yield(sight{&narrator.Subject{Path: source.Path, Picture: photo, OneOfMany: len(all) > 1, Decoding: time.Since(started)}, err}) {
+				return
+			}
+		}
+	}
+}
+
+func (v *viewing) run(command *cobra.Command, all iter.Seq[sight]) error {
 	ctx := command.Context()
 	if _, err := onnx.ParseDevice(v.options.Device); err != nil {
 		return usage(err)
@@ -60,29 +83,29 @@ func (v *viewing) run(command *cobra.Command, all []sources.Source) error {
 	return cmp.Or(err, ctx.Err())
 }
 
-func (v *viewing) viewAll(ctx context.Context, all []sources.Source) (outcome error) {
+func (v *viewing) viewAll(ctx context.Context, all iter.Seq[sight]) (outcome error) {
 	var unsaid error
 	say := func(passage string) {
 		if unsaid == nil {
 			unsaid = v.voice.say(ctx, passage)
 		}
 	}
-	for _, source := range all {
-		started := time.Now()
-		photo, err := source.Open(v.In)
+	for source := range all {
 		var result narrator.Result
+		err := source.err
 		if err == nil {
-			subject := narrator.Subject{Path: source.Path, Picture: photo, OneOfMany: len(all) > 1, Decoding: time.Since(started)}
 			if v.unload == nil {
 				if err := v.load(ctx); err != nil {
 					return errors.Join(err, v.failure(source.Path, explain(err)))
 				}
 			}
-			result, err = v.view(ctx, &subject, say)
+			result, err = v.view(ctx, source.Subject, say)
 		}
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case errors.Is(err, errNothingNew):
+			err = nil
 		case err == nil:
 			err = v.result(v.asJSON, result, result.Speech)
 		default:

@@ -16,20 +16,23 @@ import (
 // Window is a narrator.View.
 type Window struct {
 	fyne.Window
+	app      fyne.App
 	narrator *narrator.Narrator
 	group    *controls.Group
 
-	picture        *controls.Picture
-	result, status *controls.Text
-	question, path *controls.Field
-	download       *controls.Button
-	choosing       bool
+	picture                    *controls.Picture
+	result, status             *controls.Text
+	question, path             *controls.Field
+	download                   *controls.Button
+	choosing, showing, inFront bool
+	// leave is nil unless a review is under way.
+	leave func()
 }
 
 // New makes the window, and a narrator that reports to it. The caller starts and closes that.
 func New(app fyne.App, config narrator.Config) (*Window, *narrator.Narrator) {
 	app.Settings().SetTheme(largeType{theme.DefaultTheme()})
-	w := &Window{Window: app.NewWindow(app.Metadata().Name)}
+	w := &Window{app: app, Window: app.NewWindow(app.Metadata().Name)}
 	config.View = view{w}
 	w.narrator = narrator.New(config)
 	w.group = controls.NewGroup(w.Canvas(), func(about controls.About, value string) {
@@ -43,7 +46,12 @@ func New(app fyne.App, config narrator.Config) (*Window, *narrator.Narrator) {
 		}
 		w.narrator.Describe(paths)
 	})
-	w.group.Bind(control(fyne.KeyQ), w.Close)
+	w.group.Bind(control(fyne.KeyQ), app.Quit)
+	app.Lifecycle().SetOnEnteredForeground(func() {
+		w.inFront = true
+		w.narrator.SeekPermission()
+	})
+	app.Lifecycle().SetOnExitedForeground(func() { w.inFront = false })
 	w.group.FocusQuietly(w.result)
 	w.Resize(fyne.NewSize(960, 760))
 	w.SetMaster()
@@ -63,7 +71,7 @@ func (w *Window) layOut(app fyne.App) fyne.CanvasObject {
 	buttons := container.NewGridWithRows(1,
 		g.Button(narrator.NameOpen, theme.FolderOpenIcon(), control(fyne.KeyO), w.choose),
 		g.Button(narrator.NameRepeat, theme.MediaReplayIcon(), control(fyne.KeyR), n.Repeat),
-		g.Button(narrator.NameStop, theme.MediaStopIcon(), controls.Key{Name: fyne.KeyEscape}, n.Stop),
+		g.Button(narrator.NameStop, theme.MediaStopIcon(), controls.Key{Name: fyne.KeyEscape}, w.stop),
 		g.Button(narrator.NameCopy, theme.ContentCopyIcon(), control(fyne.KeyC), func() { n.Copy(app.Clipboard().SetContent) }),
 		g.Button(narrator.NameSlower, theme.MediaFastRewindIcon(), control(fyne.KeyDown), func() { n.ChangeRate(-1) }),
 		g.Button(narrator.NameFaster, theme.MediaFastForwardIcon(), control(fyne.KeyUp), func() { n.ChangeRate(1) }),
@@ -74,6 +82,7 @@ func (w *Window) layOut(app fyne.App) fyne.CanvasObject {
 		g.Button(narrator.NamePause, theme.MediaPauseIcon(), control(fyne.KeyP), n.Pause),
 		g.Button(narrator.NameBack, theme.MediaSkipPreviousIcon(), control(fyne.KeyB), func() { n.Skip(-1) }),
 		g.Button(narrator.NameNext, theme.MediaSkipNextIcon(), control(fyne.KeyN), func() { n.Skip(1) }),
+		g.Button(narrator.NameLogin, theme.LoginIcon(), controls.Key{}, w.toggleLogin),
 	)
 	w.question = g.Field(narrator.NameQuestion, control(fyne.KeyK), func(text string) {
 		w.question.SetText("")

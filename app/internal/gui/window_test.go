@@ -16,8 +16,9 @@ import (
 
 type mouth chan string
 
-func (mouth) SetVoice(speech.Voice) {}
-func (mouth) SetRate(speech.Rate)   {}
+func (mouth) SetVoice(speech.Voice)                    {}
+func (mouth) Play(context.Context, speech.Sound) error { return nil }
+func (mouth) SetRate(speech.Rate)                      {}
 
 func (m mouth) Speak(_ context.Context, text string) error {
 	m <- text
@@ -31,7 +32,7 @@ func TestTabSaysEachControlsNameRoleAndKeyAndEnterPresses(t *testing.T) {
 	for _, want := range []string{
 		"Open, button, Control O.", "Repeat, button, Control R.", "Stop, button, Escape.", "Copy, button, Control C.",
 		"Slower, button, Control Down.", "Faster, button, Control Up.", "Read text, button, Control T.", "More, button, Control M.",
-		"Pause, button, Control P.", "Back, button, Control B.", "Next, button, Control N.",
+		"Pause, button, Control P.", "Back, button, Control B.", "Next, button, Control N.", "Start at login, button.",
 		"Question about the picture, text field, Control K.", "Path of a picture or folder, text field, Control L.",
 		"Status, text.", "Description, text. " + narrator.Invitation, "Open, button, Control O.", "Repeat, button, Control R.",
 	} {

@@ -6,21 +6,20 @@ import (
 	"fmt"
 	"time"
 
-	"descry/captioner"
 	"descry/models"
 	"descry/speech"
 )
 
-// attempt is one try at loading the captioner. Once done is closed, model is nil if it failed.
+// attempt is one try at loading the captioner. Once done is closed, loaded says how it went.
 type attempt struct {
-	done  chan struct{}
-	model *captioner.Captioner
+	done   chan struct{}
+	loaded bool
 }
 
 func (a *attempt) failed() bool {
 	select {
 	case <-a.done:
-		return a.model == nil
+		return !a.loaded
 	default:
 		return false
 	}
@@ -33,8 +32,8 @@ func (n *Narrator) load(mayDownload bool) *attempt {
 	if current := n.attempt; current != nil && !current.failed() {
 		if mayDownload {
 			n.working.Go(func() {
-				if <-current.done; current.model != nil {
-					n.equip(current.model, true)
+				if <-current.done; current.loaded {
+					n.equip(true)
 				}
 			})
 		}
@@ -43,19 +42,19 @@ func (n *Narrator) load(mayDownload bool) *attempt {
 	started := &attempt{done: make(chan struct{})}
 	n.attempt = started
 	n.working.Go(func() {
-		model, err := n.open(mayDownload)
-		started.model = model
+		err := n.open(mayDownload)
+		started.loaded = err == nil
 		close(started.done)
-		if n.announceLoad(model, err); model != nil {
-			n.equip(model, mayDownload)
+		if n.announceLoad(err); err == nil {
+			n.equip(mayDownload)
 		}
 	})
 	return started
 }
 
 // equip loads the sorter, or fetches it, while pictures are already being described.
-func (n *Narrator) equip(model *captioner.Captioner, mayDownload bool) {
-	err := n.fetching(mayDownload, func() error { return model.Prepare(n.lifetime) })
+func (n *Narrator) equip(mayDownload bool) {
+	err := n.fetching(mayDownload, func() error { return n.place(n.lifetime, order{Verb: prepare}, nil) })
 	if err == nil || n.lifetime.Err() != nil {
 		return
 	}
@@ -85,27 +84,33 @@ func mendedByDownload(err error) bool {
 	return fetchable || interrupted || full
 }
 
-func (n *Narrator) open(mayDownload bool) (model *captioner.Captioner, err error) {
-	ctx, store := n.lifetime, n.config.Store
-	if n.voice == nil { // only the one attempt under way touches it
-		err := n.fetching(mayDownload, func() (err error) {
-			n.voice, err = speech.OpenVoice(store, n.config.Settings.Voice)
+func (n *Narrator) open(mayDownload bool) error {
+	if !speech.IsESpeak(n.voice.name) {
+		err := n.fetching(mayDownload, func() error {
+			_, err := n.voice.Synthesise(n.lifetime, "", speech.NormalRate)
 			return err
 		})
 		if err == nil {
-			n.config.Mouth.SetVoice(n.voice)
-		} else if !errors.Is(err, models.ErrNotInstalled) && ctx.Err() == nil {
+			n.config.Mouth.SetVoice(&n.voice)
+		} else if !errors.Is(err, models.ErrNotInstalled) && n.lifetime.Err() == nil {
 			n.Warn(PlainVoice(err))
 		}
 	}
-	err = n.fetching(mayDownload, func() (err error) {
-		model, err = captioner.Open(ctx, store, captioner.Options{Model: n.config.Settings.Model, Device: n.config.Device})
-		return err
-	})
-	return model, err
+	return n.fetching(mayDownload, func() error { return n.place(n.lifetime, order{Verb: load}, nil) })
 }
 
-func (n *Narrator) announceLoad(model *captioner.Captioner, err error) {
+// rewarm loads the models in a new child, unless the last failed so soon that this could go on for ever. The next request starts one anyway.
+func (n *Narrator) rewarm(lived time.Duration) {
+	const soon = 20 * time.Second
+	n.config.Log(childLost)
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	if lived > soon && n.lifetime.Err() == nil && n.attempt != nil && !n.attempt.failed() {
+		n.working.Go(func() { _ = n.place(n.lifetime, order{Verb: prepare}, nil) }) // The next request says why, if this fails.
+	}
+}
+
+func (n *Narrator) announceLoad(err error) {
 	listing, fetchable := Fetchable(err)
 	n.config.View.OfferDownload(mendedByDownload(err))
 	switch {
@@ -118,9 +123,6 @@ func (n *Narrator) announceLoad(model *captioner.Captioner, err error) {
 		n.config.View.Show(nil, said)
 		n.Warn(said)
 	default:
-		if model.DeviceReason() != "" {
-			n.report(DeviceChosen(model.Device(), model.DeviceReason()))
-		}
 		n.mutex.Lock()
 		defer n.mutex.Unlock()
 		if !n.asked {
@@ -138,18 +140,18 @@ func (n *Narrator) missingSize(name string) int64 {
 	return listing.Size()
 }
 
-// awaitModel returns nil if the model could not be loaded, which has then been said, or if ctx is cancelled.
-func (n *Narrator) awaitModel(ctx context.Context) *captioner.Captioner {
-	const patience = 3 * time.Second
+// awaitModel reports false if the model could not be loaded, which has then been said, or if ctx is cancelled.
+func (n *Narrator) awaitModel(ctx context.Context) bool {
+	const noticeable = 3 * time.Second
 	current := n.load(false)
-	for slow := time.After(patience); ; {
+	for slow := time.After(noticeable); ; {
 		select {
 		case <-current.done:
-			return current.model
+			return current.loaded
 		case <-slow:
 			n.queue.Append(stillLoading)
 		case <-ctx.Done():
-			return nil
+			return false
 		}
 	}
 }
@@ -160,7 +162,7 @@ func (n *Narrator) Download() {
 	n.recital.interrupt()
 	n.mutex.Lock()
 	waiting := n.unanswered
-	n.asked = waiting != nil
+	n.asked = n.asked && n.attempt != nil && !n.attempt.failed() || waiting != nil
 	n.mutex.Unlock()
 	if n.load(true); waiting != nil {
 		n.Describe(waiting)
@@ -169,15 +171,13 @@ func (n *Narrator) Download() {
 
 // Close stops all work, waits for it, and frees the models.
 func (n *Narrator) Close() error {
+	n.mutex.Lock()
 	n.closing()
+	n.locked = true // so that no more work starts
+	n.mutex.Unlock()
 	n.working.Wait()
-	n.queue.Stop()
+	n.recital.mute(true)
 	err := n.queue.Wait(context.Background())
-	if n.attempt != nil && n.attempt.model != nil {
-		err = errors.Join(err, n.attempt.model.Close())
-	}
-	if n.voice != nil {
-		err = errors.Join(err, n.voice.Close())
-	}
-	return err
+	n.desk.Close()
+	return errors.Join(err, n.voice.Close())
 }

@@ -5,8 +5,10 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"descry/app/internal/child"
 	"descry/app/internal/settings"
 	"descry/models"
 	"descry/speech"
@@ -25,6 +27,7 @@ type Mouth interface {
 	speech.Output
 	SetVoice(speech.Voice)
 	SetRate(speech.Rate)
+	Play(context.Context, speech.Sound) error
 }
 
 // Config is what a Narrator works with.
@@ -49,19 +52,31 @@ type Narrator struct {
 	closing  context.CancelFunc
 	working  sync.WaitGroup
 
-	mutex      sync.Mutex
-	cancelJob  context.CancelFunc
-	attempt    *attempt
-	voice      speech.Voice
-	rate       speech.Rate
-	asked      bool     // a greeting would then be in the way
-	shown      *viewed  // for questions
-	unanswered []string // paths that wait for a download
+	desk     child.Process[order, report]
+	voice    distantVoice
+	exhibits atomic.Uint64
+	sought   atomic.Bool // permission to capture
+
+	mutex sync.Mutex
+	// job and watch are done unless they are under way.
+	job, watch             context.Context
+	cancelJob, cancelWatch context.CancelFunc
+	attempt                *attempt
+	rate                   speech.Rate
+	locked                 bool
+	asked                  bool     // a greeting would then be in the way
+	shown, watched         *viewed  // the last picture, and the last that watching described
+	unanswered             []string // paths that wait for a download
 }
 
 // New returns a narrator that does nothing until Start.
 func New(config Config) *Narrator {
-	n := &Narrator{config: config, cancelJob: func() {}, rate: config.Settings.Rate}
+	n := &Narrator{config: config, rate: config.Settings.Rate}
+	n.desk.Role, n.desk.Lost = deskRole, n.rewarm
+	n.voice.booth.Role, n.voice.folders, n.voice.name = voiceRole, config.Store.Folders(), config.Settings.Voice
+	n.job, n.cancelJob = context.WithCancel(context.Background())
+	n.watch, n.cancelWatch = n.job, n.cancelJob
+	n.cancelJob()
 	n.lifetime, n.closing = context.WithCancel(context.Background())
 	var once sync.Once
 	n.recital = newRecital(config.Mouth, func(err error) { once.Do(func() { n.report(Trouble(err)) }) })
@@ -69,7 +84,10 @@ func New(config Config) *Narrator {
 	config.Mouth.SetRate(n.rate)
 
 	var progress StoreProgress
+	var reporting sync.Mutex
 	config.Store.Report = func(step models.Progress) {
+		reporting.Lock()
+		defer reporting.Unlock()
 		if said := progress.Next(step, time.Now()); said != "" {
 			config.View.Status(said)
 			n.queue.Aside(said)
@@ -124,6 +142,9 @@ func (n *Narrator) Copy(clipboard func(text string)) {
 	})
 }
 
+// Last returns the last result, or as much of it as is ready.
+func (n *Narrator) Last() string { return n.recital.text() }
+
 func (n *Narrator) withLast(use func(string)) {
 	if last := n.recital.text(); last == "" {
 		n.Announce(nothingYet)
@@ -136,6 +157,33 @@ func (n *Narrator) withLast(use func(string)) {
 func (n *Narrator) Announce(text string) {
 	n.recital.interrupt()
 	n.queue.Say(text)
+}
+
+// Tell gives some text as a result, so that it can be repeated, reviewed and copied.
+func (n *Narrator) Tell(text string) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	n.cancelJob()
+	n.asked, n.shown = true, nil
+	n.config.View.Show(nil, n.recital.add(text, true))
+}
+
+// Hint says something after what is already being said, unless the user has already begun.
+func (n *Narrator) Hint(text string) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	if !n.asked {
+		n.queue.Append(text)
+	}
+}
+
+// Review says that the window has come to the front, and then the last result.
+func (n *Narrator) Review() {
+	if n.recital.text() == "" {
+		n.Announce(reviewing + " " + Invitation)
+	} else {
+		n.recital.restart(reviewing)
+	}
 }
 
 // Warn shows, logs and says a fault, after what is already being said.

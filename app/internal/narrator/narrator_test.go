@@ -17,17 +17,23 @@ import (
 	"descry/speech"
 )
 
+func TestMain(m *testing.M) {
+	ServeIfChild()
+	m.Run()
+}
+
 // ear is a view that shows nothing, and a mouth that passes on all that is said.
 type ear struct {
 	*testing.T
 	said chan string
 }
 
-func (ear) Show(image.Image, string) {}
-func (ear) Status(string)            {}
-func (ear) OfferDownload(bool)       {}
-func (ear) SetVoice(speech.Voice)    {}
-func (ear) SetRate(speech.Rate)      {}
+func (ear) Show(image.Image, string)                 {}
+func (ear) Status(string)                            {}
+func (ear) OfferDownload(bool)                       {}
+func (ear) SetVoice(speech.Voice)                    {}
+func (ear) Play(context.Context, speech.Sound) error { return nil }
+func (ear) SetRate(speech.Rate)                      {}
 
 func (e ear) Speak(_ context.Context, text string) error {
 	e.said <- text

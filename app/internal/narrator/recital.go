@@ -19,6 +19,8 @@ type recital struct {
 	at, next int
 	// held means that passages are kept and not said. finished means that the last was said to its end.
 	held, finished bool
+	// muted means that nothing at all is said.
+	muted bool
 	// resumed is nil unless the listener has paused, and is closed when they go on.
 	resumed chan struct{}
 }
@@ -32,6 +34,10 @@ func newRecital(voice speech.Output, failed func(error)) *recital {
 // Speak implements speech.Output.
 func (r *recital) Speak(ctx context.Context, text string) error {
 	r.mutex.Lock()
+	if r.muted {
+		r.mutex.Unlock()
+		return nil
+	}
 	own := ctx.Err() == nil && !r.held && r.next < len(r.passages) && r.passages[r.next] == text
 	if own {
 		r.at, r.next, r.finished = r.next, r.next+1, false
@@ -78,10 +84,10 @@ func (r *recital) playFrom(at int, openings ...string) {
 	}
 }
 
-func (r *recital) restart() {
+func (r *recital) restart(openings ...string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.playFrom(0)
+	r.playFrom(0, openings...)
 }
 
 // interrupt stops all speech, and keeps the place.
@@ -90,6 +96,26 @@ func (r *recital) interrupt() {
 	defer r.mutex.Unlock()
 	r.held = true
 	r.queue.Stop()
+}
+
+func (r *recital) mute(muted bool) {
+	r.mutex.Lock()
+	r.muted = muted
+	r.mutex.Unlock()
+	r.interrupt()
+}
+
+func (r *recital) paused() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.resumed != nil
+}
+
+// place returns the passage last begun.
+func (r *recital) place() int {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.at
 }
 
 // interject says something short, and then goes on if a passage was being said.

@@ -2,7 +2,11 @@
 // back. All wording is here, so that the window and the terminal agree.
 package narrator
 
-import "descry/captioner"
+import (
+	"image"
+
+	"descry/captioner"
+)
 
 // Result is what is said of one picture, and a line of `--json`.
 type Result struct {
@@ -21,15 +25,25 @@ type Result struct {
 	Model        string         `json:"model"`
 	Device       string         `json:"device"`
 	Milliseconds int64          `json:"ms"`
+	// Area is where on the desktop a capture was taken.
+	Area *Box `json:"area,omitempty"`
 
 	// Found lets a caller ask where the model looked.
 	Found captioner.Caption `json:"-"`
 }
 
-// Figure is a picture within a page. Its box is left, top, width and height.
+// Box is left, top, width and height.
+type Box = [4]int
+
+func boxOf(r image.Rectangle) Box { return Box{r.Min.X, r.Min.Y, r.Dx(), r.Dy()} }
+
+// Figure is a picture within a page.
 type Figure struct {
-	Box     [4]int `json:"box"`
+	Box     Box    `json:"box"`
 	Caption string `json:"caption"`
+	// Alt is its author's text. OffScreen is "partly", "wholly" or empty.
+	Alt       string `json:"alt,omitempty"`
+	OffScreen string `json:"off_screen,omitempty"`
 }
 
 // Failure is the line of `describe --json` for a picture that could not be described.

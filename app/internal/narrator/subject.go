@@ -1,11 +1,16 @@
 package narrator
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"image"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
+	"descry/app/internal/screen"
 	"descry/captioner"
 	"descry/captioner/picture"
 )
@@ -20,6 +25,15 @@ type Subject struct {
 	OneOfMany bool
 	// Decoding is how long the picture took to open.
 	Decoding time.Duration
+	// Shot is nil unless the picture was captured.
+	Shot *screen.Shot
+
+	// spots are the pictures within it, once searched is true. at counts from 1 to the one being spoken of, and is 0 for the whole.
+	spots    []spot
+	searched bool
+	at       int
+	// recall, if set, swaps a scene for an earlier one of the same pixels.
+	recall func(pixels *image.NRGBA, fresh *captioner.Scene) *captioner.Scene
 }
 
 // engine is a captioner or a reader.
@@ -34,23 +48,30 @@ type telling struct {
 	subject  *Subject
 	say      func(passage string)
 	passages []string
-	started  time.Time
+	// lead goes before the next passage.
+	lead    string
+	started time.Time
 }
 
 func (s *Subject) begin(used engine, say func(string)) *telling {
-	return &telling{subject: s, say: say, started: time.Now(), Result: Result{
+	t := &telling{subject: s, say: say, started: time.Now(), Result: Result{
 		Source: s.Path, Kind: captioner.KindPicture, Width: s.Picture.Width, Height: s.Picture.Height,
 		Model: used.Model(), Device: used.Device(), Pictures: []Figure{}, Things: []string{},
 	}}
+	if s.at = 0; s.OneOfMany {
+		t.lead = Name(s.Path) + ": "
+	}
+	if s.Shot != nil && !s.Shot.Area.Empty() {
+		t.Area = new(boxOf(s.Shot.Area))
+	}
+	return t
 }
 
 func (t *telling) add(passage string) {
 	if passage == "" {
 		return
 	}
-	if t.passages == nil && t.subject.OneOfMany {
-		passage = Name(t.subject.Path) + ": " + passage
-	}
+	passage, t.lead = t.lead+passage, ""
 	t.passages = append(t.passages, passage)
 	t.say(passage)
 }
@@ -70,15 +91,31 @@ func (s *Subject) scene(model *captioner.Captioner) *captioner.Scene {
 
 // Describe says what the picture is.
 func (s *Subject) Describe(ctx context.Context, model *captioner.Captioner, request captioner.Request, say func(passage string)) (Result, error) {
-	t, bounds := s.begin(model, say), s.Picture.Image.Bounds()
-	for part, err := range s.scene(model).Describe(ctx, request) {
+	t, describe := s.begin(model, say), (*telling).whole
+	if s.scene(model); s.Shot != nil {
+		describe = (*telling).shot
+	}
+	if err := describe(t, ctx, request); err != nil {
+		return Result{}, err
+	}
+	t.Text = cmp.Or(s.Scene.Text(), t.Text)
+	return t.end(" "), nil
+}
+
+func (t *telling) whole(ctx context.Context, request captioner.Request) error {
+	return t.parts(ctx, t.subject.Scene, t.subject.Scene.Describe(ctx, request))
+}
+
+// parts words a description of the subject, or of a picture within it.
+func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq2[captioner.Part, error]) error {
+	for part, err := range parts {
 		if err != nil {
-			return Result{}, err
+			return err
 		}
 		switch part := part.(type) {
 		case captioner.Blank:
 			t.Kind = captioner.KindBlank
-			t.add(blank(part))
+			t.add(blank(part, t.subject.Shot))
 		case captioner.Flaw:
 			t.add(flaws[part])
 		case captioner.Caption:
@@ -96,16 +133,27 @@ func (s *Subject) Describe(ctx context.Context, model *captioner.Captioner, requ
 		case captioner.Gaps:
 			t.add(gaps(part))
 		case captioner.Figure:
-			if t.Kind, t.Unsure = captioner.KindMixed, t.Unsure || part.Caption.Unsure; len(t.Pictures) == 0 {
-				t.Caption, t.Confidence = part.Caption.Text, part.Caption.Confidence
+			if of != t.subject.Scene {
+				t.add("A picture within it. " + caption(part.Caption))
+			} else if err := t.figure(ctx, part); err != nil {
+				return err
 			}
-			full := func(size int) int { return size * t.Width / bounds.Dx() } // a very large picture was shrunk
-			t.Pictures = append(t.Pictures, Figure{[4]int{full(part.Box.Min.X), full(part.Box.Min.Y), full(part.Box.Dx()), full(part.Box.Dy())}, part.Caption.Text})
-			t.add(figure(part, bounds))
 		}
 	}
-	t.Text = s.Scene.Text()
-	return t.end(" "), nil
+	return nil
+}
+
+func (t *telling) figure(ctx context.Context, found captioner.Figure) error {
+	if t.Kind, t.Unsure = captioner.KindMixed, t.Unsure || found.Caption.Unsure; len(t.Pictures) == 0 {
+		t.Caption, t.Confidence = found.Caption.Text, found.Caption.Confidence
+	}
+	s, page := t.subject, t.subject.Picture.Image.Rect
+	box := image.Rectangle{found.Box.Min.Mul(t.Width).Div(page.Dx()), found.Box.Max.Mul(t.Width).Div(page.Dx())} // a very large picture was shrunk
+	t.Pictures = append(t.Pictures, Figure{Box: boxOf(box), Caption: found.Caption.Text})
+	err := s.search(ctx)
+	s.at = 1 + slices.IndexFunc(s.spots, func(one spot) bool { return one.Box == found.Box })
+	t.add(fmt.Sprintf("A picture at the %s. %s", placeOf(found.Box, page), caption(found.Caption)))
+	return err
 }
 
 // Ask answers a question about the picture.
@@ -126,6 +174,9 @@ func (s *Subject) Ask(ctx context.Context, model *captioner.Captioner, question 
 // Read says all the text in parts, which come from reading the picture.
 func (s *Subject) Read(used engine, parts iter.Seq2[captioner.Part, error], say func(passage string)) (Result, error) {
 	t := s.begin(used, say)
+	if s.Shot != nil {
+		t.add(lookedAt(s.Shot, nil))
+	}
 	var rows []string
 	var pending []captioner.Line
 	flush := func() {
@@ -139,7 +190,7 @@ func (s *Subject) Read(used engine, parts iter.Seq2[captioner.Part, error], say 
 		switch part := part.(type) {
 		case captioner.Blank:
 			t.Kind = captioner.KindBlank
-			t.add(blank(part))
+			t.add(blank(part, s.Shot))
 		case captioner.Line:
 			t.Kind, rows, pending = captioner.KindText, append(rows, strings.ReplaceAll(part.Text, "\t", " ")), append(pending, part)
 			const mostLines = 4 // so that speech starts soon, and a skip is not far

@@ -49,6 +49,12 @@ func Sentence(message string) string {
 
 // Trouble says what went wrong with anything but a picture, and what may mend it.
 func Trouble(err error) string {
+	if relayed, found := errors.AsType[*mishap](err); found {
+		return relayed.Sentence
+	}
+	if said := reasonFor(err); said != "" {
+		return said
+	}
 	if full, found := errors.AsType[*models.SpaceError](err); found {
 		return fmt.Sprintf("The disk is too full: %s needs %s, and has %s.", Printable(full.Dir), Size(full.Needed), Size(full.Free))
 	}
@@ -69,6 +75,9 @@ func Trouble(err error) string {
 
 // Fetchable returns the download that would mend err, if one would.
 func Fetchable(err error) (models.Listing, bool) {
+	if relayed, found := errors.AsType[*mishap](err); found {
+		return models.Listed(relayed.Missing)
+	}
 	if faulty, found := errors.AsType[*models.Error](err); found && (errors.Is(err, models.ErrNotInstalled) || errors.Is(err, models.ErrDamaged)) {
 		return models.Listed(faulty.Model)
 	}

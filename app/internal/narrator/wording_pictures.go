@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"descry/app/internal/screen"
 	"descry/app/internal/sources"
 	"descry/captioner"
 	"descry/captioner/picture"
@@ -50,8 +51,11 @@ func caption(found captioner.Caption) string {
 
 const notSure = "I'm not sure: "
 
-func blank(found captioner.Blank) string {
+func blank(found captioner.Blank, shot *screen.Shot) string {
 	colour := colourName(found.Colour)
+	if colour == "black" && !found.Noisy && shot != nil && shot.Kind != screen.Clipboard {
+		return blackScreen
+	}
 	said := "A blank picture, all " + colour + "."
 	if found.Noisy {
 		said = "A picture of noise, with nothing to make out."
@@ -72,9 +76,9 @@ var flaws = map[captioner.Flaw]string{
 
 var places = [9]string{"top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"}
 
-func figure(found captioner.Figure, page image.Rectangle) string {
-	centre := found.Box.Min.Add(found.Box.Max).Div(2)
-	return fmt.Sprintf("A picture at the %s. %s", places[3*(3*centre.Y/page.Dy())+3*centre.X/page.Dx()], caption(found.Caption))
+func placeOf(box, page image.Rectangle) string {
+	centre := box.Min.Add(box.Max).Div(2)
+	return places[3*(3*centre.Y/page.Dy())+3*centre.X/page.Dx()]
 }
 
 func answer(found captioner.Answer) string {
@@ -136,6 +140,9 @@ func colourName(c color.NRGBA) string {
 
 // Unreadable is one sentence that names a file, and why it could not be described.
 func Unreadable(path string, err error) string {
+	if worded(err) {
+		return Trouble(err)
+	}
 	return Name(path) + " " + fault(err) + "."
 }
 

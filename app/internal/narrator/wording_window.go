@@ -25,6 +25,9 @@ const (
 	NamePath     = "Path of a picture or folder"
 	NameResult   = "Description"
 	NamePicture  = "Picture"
+	NameLogin    = "Start at login"
+	NameShow     = "Open Descry"
+	NameQuit     = "Quit"
 	NameStatus   = "Status"
 )
 
@@ -34,8 +37,10 @@ const (
 	ChooserTitle = "Open pictures"
 	NoChooser    = "This desktop has no file chooser. Type the path of a picture or folder, and press Enter."
 
-	NoDisplay = "There is no X11 or Xwayland display. To describe a picture in the terminal, run: descry describe --speak PICTURE"
+	NoWindow  = "Descry's window needs Xwayland, which is not running. For the last result as text, run: descry last"
+	NoDisplay = "There is no display. To describe a picture in the terminal, run: descry describe --speak PICTURE"
 
+	reviewing     = "Descry. Escape goes back."
 	starting      = "Descry is starting."
 	ready         = "Descry is ready. " + Invitation
 	stillLoading  = "The picture will be described as soon as the model is ready."

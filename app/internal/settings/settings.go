@@ -14,6 +14,7 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 
+	"descry/app/internal/hotkey"
 	"descry/models"
 	"descry/speech"
 )
@@ -29,6 +30,10 @@ type Settings struct {
 	Model  string      `json:"model"`
 	Voice  string      `json:"voice"`
 	Rate   speech.Rate `json:"rate"`
+	// Keys has only those that the user has changed.
+	Keys hotkey.Bindings `json:"keys,omitempty"`
+	// CaptureAllowed means that a desktop that asks for permission has given it.
+	CaptureAllowed bool `json:"capture_allowed,omitempty"`
 }
 
 // Defaults returns what a new user has.

@@ -30,15 +30,16 @@ var (
 
 // Source is a picture to open, or a folder that gave none.
 type Source struct {
-	Path  string
-	fault error
+	Path string
+	// Fault is why a folder gave none.
+	Fault error
 }
 
 // Open decodes the picture.
 func (s Source) Open(standardInput io.Reader) (*picture.Picture, error) {
 	switch {
-	case s.fault != nil:
-		return nil, s.fault
+	case s.Fault != nil:
+		return nil, s.Fault
 	case s.Path == StandardInput:
 		return picture.Read(standardInput)
 	}

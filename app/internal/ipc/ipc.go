@@ -1,0 +1,142 @@
+// Package ipc keeps one copy of the desktop program running for each user and store, and carries messages to it.
+package ipc
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"descry/app/internal/action"
+	"descry/models"
+)
+
+// What can keep a message from being heard, or a copy from listening.
+var (
+	ErrNotRunning = errors.New("the desktop program is not running; start descry-desktop")
+	ErrRunning    = errors.New("the desktop program is already running")
+	ErrNoAnswer   = errors.New("the desktop program is not answering")
+)
+
+// Message has one of its fields set.
+type Message struct {
+	Action action.Action `json:"action,omitempty"`
+	// Start is a second start of the program.
+	Start *Start `json:"start,omitempty"`
+	// Rebind says that the keys have been changed, and Last asks for the last result.
+	Rebind bool `json:"rebind,omitempty"`
+	Last   bool `json:"last,omitempty"`
+}
+
+// Start is how the program was started.
+type Start struct {
+	// Paths are absolute. They are bytes, since a file's name need not be valid text.
+	Paths       [][]byte `json:"paths,omitempty"`
+	MayDownload bool     `json:"may_download,omitempty"`
+	Background  bool     `json:"background,omitempty"`
+}
+
+type reply struct {
+	Text  string `json:"text,omitempty"`
+	Error string `json:"error,omitempty"`
+}
+
+const (
+	deadline  = 5 * time.Second
+	mostBytes = 16 << 20
+)
+
+// socketPath is short whatever the store's is, since a socket's may have only about 100 bytes.
+func socketPath(folders models.Folders) (string, error) {
+	dir, err := privateFolder()
+	config, absErr := filepath.Abs(folders.Config)
+	return filepath.Join(dir, fmt.Sprintf("%.8x", sha256.Sum256([]byte(config)))), errors.Join(err, absErr)
+}
+
+// Server is the running copy's socket.
+type Server struct {
+	listener net.Listener
+	lock     *flock.Flock
+}
+
+// Listen claims the socket, or returns ErrRunning. Messages wait until Serve.
+func Listen(folders models.Folders) (*Server, error) {
+	path, err := socketPath(folders)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{lock: flock.New(path + ".lock")}
+	if held, err := s.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !held {
+		return nil, ErrRunning
+	}
+	_ = os.Remove(path) // A copy that was killed leaves one. If it stays, listening says so.
+	if s.listener, err = net.Listen("unix", path); err == nil {
+		err = os.Chmod(path, 0o600)
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.lock.Unlock())
+	}
+	return s, nil
+}
+
+// Serve returns once the server is closed. It calls handle on other goroutines.
+func (s *Server) Serve(handle func(Message) (text string, err error)) {
+	for {
+		connection, err := s.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			time.Sleep(100 * time.Millisecond) // as when there are too many open files
+			continue
+		}
+		go func() {
+			var message Message
+			var answer reply
+			err := errors.Join(connection.SetDeadline(time.Now().Add(deadline)), json.NewDecoder(io.LimitReader(connection, mostBytes)).Decode(&message))
+			if err == nil {
+				answer.Text, err = handle(message)
+			}
+			if err != nil {
+				answer.Error = err.Error()
+			}
+			_ = errors.Join(json.NewEncoder(connection).Encode(answer), connection.Close()) // The sender reports a missing reply.
+		}()
+	}
+}
+
+// Close lets another copy run.
+func (s *Server) Close() error { return errors.Join(s.listener.Close(), s.lock.Unlock()) }
+
+// Send returns the running copy's reply, which it gives as soon as it has taken the message.
+func Send(ctx context.Context, folders models.Folders, message Message) (text string, err error) {
+	path, err := socketPath(folders)
+	if err != nil {
+		return "", err
+	}
+	connection, err := (&net.Dialer{Timeout: deadline}).DialContext(ctx, "unix", path)
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
+		return "", ErrNotRunning
+	} else if err != nil {
+		return "", err
+	}
+	var answer reply
+	err = errors.Join(connection.SetDeadline(time.Now().Add(deadline)), json.NewEncoder(connection).Encode(message),
+		json.NewDecoder(io.LimitReader(connection, mostBytes)).Decode(&answer), connection.Close())
+	if err != nil {
+		return "", ErrNoAnswer
+	} else if answer.Error != "" {
+		return "", errors.New(answer.Error)
+	}
+	return answer.Text, nil
+}

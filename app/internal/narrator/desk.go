@@ -1,0 +1,167 @@
+package narrator
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/disintegration/imaging"
+	"golang.org/x/sync/semaphore"
+
+	"descry/app/internal/screen"
+	"descry/captioner"
+	"descry/captioner/picture"
+	"descry/models"
+)
+
+const deskRole = "models"
+
+// desk decodes pictures and runs the models, in a child process.
+type desk struct {
+	// loading guards the model. looking guards the rest, and keeps a new order off a scene until a cancelled one has left.
+	loading, looking *semaphore.Weighted
+	model            *captioner.Captioner
+	// progress is the way back of the last order to load or prepare.
+	progress atomic.Pointer[func(report)]
+	memory   memory
+}
+
+func newDesk() *desk {
+	return &desk{loading: semaphore.NewWeighted(1), looking: semaphore.NewWeighted(1)}
+}
+
+func (d *desk) carryOut(ctx context.Context, job order, tell func(report)) {
+	var err error
+	var model *captioner.Captioner
+	if job.Verb == load || job.Verb == prepare {
+		d.progress.Store(&tell)
+	}
+	if job.Verb != decode {
+		model, err = d.load(ctx, job, tell)
+	}
+	switch {
+	case err != nil || job.Verb == load:
+	case job.Verb == prepare:
+		err = d.prepare(ctx, model)
+	default:
+		if err = d.look(ctx, model, job, tell); err != nil {
+			err = mishapOf(err, Unreadable(job.Exhibit.Path, err))
+		}
+	}
+	if err != nil {
+		tell(report{Mishap: mishapOf(err, Trouble(err))})
+	}
+}
+
+func (d *desk) load(ctx context.Context, job order, tell func(report)) (_ *captioner.Captioner, err error) {
+	if err := d.loading.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer d.loading.Release(1)
+	if d.model != nil {
+		return d.model, nil
+	}
+	store := models.NewStore(job.Folders)
+	store.Report = func(progress models.Progress) {
+		if tell := d.progress.Load(); tell != nil {
+			(*tell)(report{Progress: &progress})
+		}
+	}
+	// The next order will want the model, even if this one is cancelled.
+	if d.model, err = captioner.Open(context.WithoutCancel(ctx), store, job.Options); err == nil && d.model.DeviceReason() != "" {
+		tell(report{Notice: DeviceChosen(d.model.Device(), d.model.DeviceReason())})
+	}
+	return d.model, err
+}
+
+func (d *desk) prepare(ctx context.Context, model *captioner.Captioner) error {
+	if err := model.Prepare(ctx); err != nil {
+		return err
+	}
+	if err := d.looking.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer d.looking.Release(1)
+	d.memory = memory{} // What it holds was not sorted.
+	return nil
+}
+
+func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, tell func(report)) error {
+	if err := d.looking.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer d.looking.Release(1)
+	s, err := d.subject(job.Exhibit)
+	if err != nil {
+		return err
+	}
+	if job.Verb == decode {
+		const largest = 1400
+		tell(report{Preview: imaging.Fit(s.Picture.Image, largest, largest, imaging.Box)})
+		return nil
+	}
+	if s.OneOfMany, s.recall = job.Exhibit.OneOfMany, d.memory.recall; s.Scene == nil {
+		s.Scene = s.recall(s.Picture.Image, s.scene(model))
+	}
+	say := func(passage string) {
+		aimed := s.Shot != nil && s.at > 0 && s.spots[s.at-1].isAimOf(s.Shot)
+		tell(report{Passage: passage, Spot: s.at, Spots: len(s.spots), Sole: aimed || job.Verb == step})
+	}
+	request := captioner.Request{Full: job.Full}
+	switch {
+	case job.Verb == step:
+		return s.step(ctx, model, request, job.Spot, say)
+	case job.Spot != 0 || job.Verb == ask:
+		part, err := s.part(ctx, model, job.Spot)
+		s.at = job.Spot
+		if err != nil {
+			return err
+		}
+		return speakOf(ctx, model, part, job, say)
+	}
+	return speakOf(ctx, model, s, job, say)
+}
+
+func speakOf(ctx context.Context, model *captioner.Captioner, s *Subject, job order, say func(string)) (err error) {
+	switch job.Verb {
+	case read:
+		_, err = s.Read(model, s.Scene.Read(ctx), say)
+	case ask:
+		_, err = s.Ask(ctx, model, job.Question, say)
+	case describe:
+		_, err = s.Describe(ctx, model, captioner.Request{Full: job.Full}, say)
+	default:
+		err = errors.ErrUnsupported
+	}
+	return err
+}
+
+func (d *desk) subject(shown exhibit) (s *Subject, err error) {
+	if s = d.memory.subject(shown.ID); s != nil {
+		return s, nil
+	}
+	if shown.Shot != nil {
+		s, err = SubjectOf(shown.Shot)
+	} else {
+		s = &Subject{Path: shown.Path}
+		s.Picture, err = picture.Open(shown.Path)
+	}
+	if err == nil {
+		d.memory.keep(shown.ID, s)
+	}
+	return s, err
+}
+
+// SubjectOf decodes a shot that has no paths.
+func SubjectOf(shot *screen.Shot) (s *Subject, err error) {
+	s = &Subject{Path: Source(shot), Shot: shot}
+	if shot.Pixels == nil {
+		if s.Picture, err = picture.Read(bytes.NewReader(shot.Encoded)); err != nil {
+			err = &mishap{Sentence: "What is on the clipboard " + fault(err) + "."}
+		}
+		return s, err
+	}
+	s.Picture = &picture.Picture{Image: shot.Pixels, Width: shot.Pixels.Rect.Dx(), Height: shot.Pixels.Rect.Dy()}
+	return s, nil
+}
