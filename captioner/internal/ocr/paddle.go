@@ -84,6 +84,12 @@ func (p *Paddle) Read(ctx context.Context, page *image.NRGBA, effort Effort, fou
 	for _, line := range arrange(strips, func(s strip) image.Rectangle { return s.box(along) }) {
 		line = joined(line, effort)
 		row := make(Row, len(line))
+		if line[0], err = p.lengthened(ctx, page, line[0], -1); err != nil {
+			return err
+		}
+		if line[len(line)-1], err = p.lengthened(ctx, page, line[len(line)-1], 1); err != nil {
+			return err
+		}
 		for i, s := range line {
 			if row[i], err = p.readStrip(ctx, page, s, along); err != nil {
 				return err
@@ -94,6 +100,25 @@ func (p *Paddle) Read(ctx context.Context, page *image.NRGBA, effort Effort, fou
 		}
 	}
 	return nil
+}
+
+// lengthened takes in the letters that the detector misses at one end of very large type, for as long as more are clearly read.
+func (p *Paddle) lengthened(ctx context.Context, page *image.NRGBA, s strip, end float64) (strip, error) {
+	const large, stepInHeights, mostSteps, clearly = 0.06, 1.5, 3, 0.9
+	if s.height < large*float64(max(page.Rect.Dx(), page.Rect.Dy())) {
+		return s, nil
+	}
+	best, err := p.recognise(ctx, page, s)
+	for step := 0; step < mostSteps && err == nil; step++ {
+		var cell Cell
+		added := stepInHeights * s.height
+		longer := strip{s.centre + s.along*complex(end*added/2, 0), s.along, s.length + added, s.height}
+		if cell, err = p.recognise(ctx, page, longer); cell.Weakest < clearly || len(cell.Text) <= len(best.Text) || !strings.Contains(cell.Text, best.Text) {
+			break
+		}
+		s, best = longer, cell
+	}
+	return s, err
 }
 
 // sample reads a few long lines, both ways up if need be, and returns the confidence of the better way.
