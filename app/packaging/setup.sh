@@ -78,13 +78,14 @@ runtime() {
 
 build() {
 	packages ca-certificates gcc libc6-dev pkg-config espeak-ng tesseract-ocr libasound2-dev libasound2-plugins libvulkan1 libgl1-mesa-dri \
-		libgl1-mesa-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
+		libgl1-mesa-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev xclip wl-clipboard
 	go_toolchain
 	runtime
 }
 
 desktop() {
-	packages xvfb openbox x11-utils dbus pulseaudio pulseaudio-utils xdotool xclip python3-gi gir1.2-gtk-3.0 strace
+	packages xvfb openbox x11-utils dbus pulseaudio pulseaudio-utils xdotool python3-gi gir1.2-gtk-3.0 strace \
+		at-spi2-core chromium mousepad feh x11-xserver-utils x11-xkb-utils sway swaybg grim xdg-desktop-portal xdg-desktop-portal-wlr pipewire
 }
 
 # WebGPU refuses Debian 12's own lavapipe. Chromium's SwiftShader works, more slowly than conda-forge's lavapipe.
