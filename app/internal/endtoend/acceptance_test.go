@@ -17,7 +17,7 @@ import (
 )
 
 func TestAcceptanceOfWhatWhisperHears(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, models.Sorter, modelstest.Reader)
+	d := newDesktop(t, allModels...)
 	window, _, sound := d.dropACat()
 	caption, heard := d.copied(window), modelstest.Peer[string](t, "whisper_text.py", modelstest.Write(t, filepath.Join(t.TempDir(), "sound"), string(sound)))
 	scores, err := metrics.Score([]metrics.Item{{Candidate: heard, References: []string{caption}}})

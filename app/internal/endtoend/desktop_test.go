@@ -26,14 +26,16 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-type desktop struct{ *testing.T }
+type desktop struct{ testing.TB }
 
-func newDesktop(t *testing.T, installed ...string) desktop {
+func newDesktop(t testing.TB, installed ...string) desktop {
 	t.Helper()
 	if _, err := os.Stat(program("descry-desktop")); err != nil || os.Getenv(insideVariable) == "" {
 		modelstest.Lack(t, "the programs and Xvfb, which `make test` provides")
 	}
 	t.Setenv("DESCRY_HOME", modelstest.Home(t, installed...))
+	// The machine's own bus is left alone, and a test can stand in for logind.
+	t.Setenv("DBUS_SYSTEM_BUS_ADDRESS", os.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	return desktop{t}
 }
 
@@ -54,7 +56,8 @@ func (d desktop) run(name string, args ...string) string {
 func (d desktop) start(name string, args ...string) *exec.Cmd {
 	d.Helper()
 	command := exec.CommandContext(d.Context(), name, args...)
-	command.Stderr, command.WaitDelay = d.Output(), time.Second
+	command.Stderr, command.WaitDelay, command.SysProcAttr = d.Output(), time.Second, &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	modelstest.Must(d, command.Start())
 	d.Cleanup(func() { _ = command.Wait() }) // It has been killed.
 	return command
@@ -140,11 +143,19 @@ func (r *recording) utterance() (samples []byte, seconds float64) {
 	return samples, seconds
 }
 
-func loud(samples []byte) bool {
-	for at := 0; at < len(samples); at += 2 {
-		if int16(binary.LittleEndian.Uint16(samples[at:])) > 200 {
-			return true
+// loud is true of speech, and not of the tick that marks work.
+func loud(samples []byte) bool { return firstAbove(samples, 2500) >= 0 }
+
+func firstAbove(samples []byte, level int16) int {
+	for at := 0; at+1 < len(samples); at += 2 {
+		if int16(binary.LittleEndian.Uint16(samples[at:])) > level {
+			return at
 		}
 	}
-	return false
+	return -1
 }
+
+func (r *recording) unread() []byte { return []byte(modelstest.Read(r, r.path))[r.read:] }
+
+// skip passes over all that has been played so far.
+func (r *recording) skip() { r.read += len(r.unread()) &^ 1 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"descry/models"
 	"descry/models/modelstest"
 )
 
@@ -18,7 +17,7 @@ func (d desktop) dropACat() (window string, speakers *recording, sound []byte) {
 	speakers = d.record()
 	d.start(program("descry-desktop"))
 	window = d.window("Descry", "0")
-	for greeting := 0.0; greeting < 4.5; { // "Descry is starting" and "Descry is ready" may run together
+	for greeting := 0.0; greeting < 8; { // Its three parts may run together.
 		_, seconds := speakers.utterance()
 		greeting += seconds
 	}
@@ -31,7 +30,7 @@ func (d desktop) dropACat() (window string, speakers *recording, sound []byte) {
 }
 
 func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, models.Sorter, modelstest.Reader)
+	d := newDesktop(t, allModels...)
 	window, speakers, _ := d.dropACat()
 	d.press(window, "ctrl+r")
 	if _, seconds := speakers.utterance(); seconds < 1 {
@@ -72,7 +71,7 @@ func TestEscapeCutsSpeechShortAndControlQQuits(t *testing.T) {
 }
 
 func TestDescribingAloudMakesNoConnection(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, models.Sorter, modelstest.Reader)
+	d := newDesktop(t, allModels...)
 	speakers, log := d.record(), filepath.Join(t.TempDir(), "calls")
 	said := d.run("strace", "-f", "--seccomp-bpf", "-e", "trace=%network", "-o", log, program("descry"), "describe", "--speak", sample("coffee.jpg"))
 	if _, seconds := speakers.utterance(); !strings.Contains(said, "coffee") || seconds < 1 {

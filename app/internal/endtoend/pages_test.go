@@ -1,0 +1,98 @@
+package endtoend
+
+import (
+	"fmt"
+	"image"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"descry/app/internal/narrator"
+	"descry/models/modelstest"
+)
+
+// findsThePhotos checks a capture of the page, and returns where that page's corner is in it.
+func (d desktop) findsThePhotos(capture string) (narrator.Result, image.Point) {
+	d.Helper()
+	found := d.result("screen", "--save", capture)
+	if len(found.Pictures) != len(photos) || found.Kind != "mixed" || !strings.Contains(found.Text, "Field notebook") {
+		d.Fatalf("%+v", found)
+	}
+	corner := d.corner(capture)
+	for i, photo := range photos {
+		const slack = 4
+		box, want := found.Pictures[i].Box, photo.box.Add(corner)
+		if got := image.Rect(box[0], box[1], box[0]+box[2], box[1]+box[3]); !got.In(want.Inset(-slack)) || !want.Inset(slack).In(got) || !strings.Contains(found.Pictures[i].Caption, photo.subject) {
+			d.Errorf("got %+v, want %v at %v", found.Pictures[i], photo.subject, want)
+		}
+	}
+	return found, corner
+}
+
+func (r resident) stepsThroughThePhotos(program string) {
+	r.Helper()
+	before := r.active()
+	r.key("d")
+	r.hears(program+", 3 pictures.", "1: ", "cat", "2: ", "coffee", "3: ", "rocket", "Field notebook")
+	for range 3 { // from wherever the speech has got to
+		r.key("p")
+	}
+	r.hears("1 of 3: ", "cat", "left.")
+	r.key("n")
+	r.hears("2 of 3: ", "coffee")
+	r.key("n")
+	r.hears("3 of 3: ", "rocket", "right.")
+	if r.active() != before {
+		r.Error("the focus moved")
+	}
+}
+
+func TestThePicturesInAPageAreFoundInABrowserAndInAScreenshot(t *testing.T) {
+	d := newDesktop(t, allModels...)
+	r, capture := d.startResident(), filepath.Join(t.TempDir(), "page.png")
+	browser, dir := d.browse("")
+	found, corner := d.findsThePhotos(capture)
+	for i, photo := range photos {
+		if file := d.result("describe", filepath.Join(dir, photo.subject+".png")); file.Caption != found.Pictures[i].Caption {
+			t.Errorf("the file is %q, and in the page it is %q", file.Caption, found.Pictures[i].Caption)
+		}
+	}
+	r.stepsThroughThePhotos("Chromium")
+
+	pointer := photos[1].box.Min.Add(corner).Add(image.Pt(found.Area[0]+50, found.Area[1]+50))
+	d.run("xdotool", "mousemove", fmt.Sprint(pointer.X), fmt.Sprint(pointer.Y))
+	r.key("i")
+	r.hears("Chromium.\n" + found.Pictures[1].Caption)
+	r.key("m")
+	r.await("more detail", func() bool { return strings.HasPrefix(r.last(), found.Pictures[1].Caption+"\n") })
+
+	modelstest.Must(t, syscall.Kill(-browser.Process.Pid, syscall.SIGSTOP))
+	r.key("d")
+	r.hears("Chromium, 3 pictures. It is not answering", "rocket")
+	modelstest.Must(t, syscall.Kill(-browser.Process.Pid, syscall.SIGKILL))
+
+	d.show(capture)
+	d.findsThePhotos(filepath.Join(t.TempDir(), "viewer.png"))
+	r.stepsThroughThePhotos("Feh")
+}
+
+func TestAltTextAndWhatIsOffScreenAreToldApart(t *testing.T) {
+	d := newDesktop(t, allModels...)
+	r := d.startResident()
+	// At this scale the page's pixels are not the screen's, and the third photo is cut by the window's edge.
+	d.browse(`<a href="#" style="left:20px;top:390px"><img src="cat.png" width="120" alt="Our mascot"></a>
+		<img src="rocket.png" style="top:3000px" alt="Launch day">`, "--force-device-scale-factor=1.25")
+	d.run("xdotool", "key", "Tab", "sleep", "1")
+	d.run(program("descry"), "send", "focus")
+	r.hears("Chromium.\n", "cat", "At the bottom left. Its author's text is: Our mascot.")
+	r.key("p")
+	r.hears("3 of 5: ", "rocket", "partly off screen")
+	r.key("n")
+	r.key("n")
+	r.hears("5 of 5: This picture is off screen.", "Its author's text is: Launch day.")
+	r.key("d")
+	if said := r.hears("Chromium, 5 pictures, 1 off screen.", "4: "); strings.Count(said, "author") > 1 {
+		t.Error(said)
+	}
+}
