@@ -49,11 +49,11 @@ acceptance: build
 	"$(TOOLS)/python/bin/mypy" --strict --ignore-missing-imports --allow-untyped-calls --allow-subclassing-any captioner/peers app/internal/endtoend/testdata/drag.py
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -v -run '^TestAcceptance.*($(ONLY))' ./...
 
-bench: setup console
-	@$(SETUP) readers peers
+bench: build
+	@$(SETUP) desktop readers peers
 	$(IMPORT_READER)
-	$(PULL) smolvlm-500m siglip
-	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -run '^$$' -bench '$(ONLY)' -benchtime 1x ./captioner/...
+	$(PULL) smolvlm-500m siglip ljspeech
+	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -run '^$$' -bench '$(ONLY)' -benchtime 1x ./captioner/... ./app/...
 
 # dist/gpu-check runs on a machine with no network: copy it there, and start `run`.
 gpu-check: dist/gpu-check

@@ -110,7 +110,7 @@ func quote(passages []page.Page) Answer {
 var aboutPictures = regexp.MustCompile(`(?i)\b(picture|photo|image|colou?r|wearing|look like)s?\b`)
 
 func (s *Scene) askPage(ctx context.Context, question string) (Answer, error) {
-	rows := s.page.Outside()
+	rows := s.page.Around(s.sorted.figures...)
 	genre, _ := s.sorted.likeness.Text()
 	if isChart(genre) && genre != sorter.PieChart && !aboutLabels.MatchString(question) {
 		return Answer{Reply: Plotted}, nil

@@ -30,7 +30,7 @@ const (
 )
 
 func (s *Scene) document(full bool) (document Document) {
-	rows, words := s.page.Outside(), briefWords
+	rows, words := s.page.Around(s.sorted.figures...), briefWords
 	genre, lead := s.sorted.likeness.Text()
 	if full {
 		words = fullWords

@@ -29,16 +29,18 @@ const (
 	mostMissed = 8
 )
 
-// request starts a call or, with no question, cancels it.
+// request starts a call, or cancels it.
 type request[Q any] struct {
 	Call     uint64
-	Question *Q
+	Question Q
+	Cancel   bool
 }
 
-// response is an answer, the end of a call if it has none, or a pulse if its call is zero.
+// response is an answer, the end of a call, or a pulse if its call is zero.
 type response[A any] struct {
 	Call   uint64
-	Answer *A
+	Answer A
+	End    bool
 }
 
 // Process is a child that takes questions of one type, and gives each any number of answers. It is safe for concurrent use.
@@ -78,22 +80,22 @@ func (p *Process[Q, A]) Call(ctx context.Context, question Q, patience time.Dura
 	inbox := &inbox[A]{filled: make(chan struct{}, 1)}
 	l.waiting.Store(call, inbox)
 	defer l.waiting.Delete(call)
-	if err := l.send(ctx, request[Q]{call, &question}); err != nil {
+	if err := l.send(ctx, request[Q]{Call: call, Question: question}); err != nil {
 		return err
 	}
 	defer func() {
 		if ctx.Err() != nil {
-			go l.send(context.Background(), request[Q]{Call: call}) //nolint:errcheck // A child that has ended has nothing to cancel.
+			go l.send(context.Background(), request[Q]{Call: call, Cancel: true}) //nolint:errcheck // A child that has ended has nothing to cancel.
 		}
 	}()
 	for {
 		select {
 		case <-inbox.filled:
-			for _, answer := range inbox.take() {
-				if answer == nil || ctx.Err() != nil {
+			for _, next := range inbox.take() {
+				if next.End || ctx.Err() != nil {
 					return ctx.Err()
 				}
-				use(*answer)
+				use(next.Answer)
 			}
 		case <-time.After(patience):
 			l.end(ErrHung)
@@ -179,7 +181,7 @@ func (l *life[Q, A]) read(out io.Reader) {
 		l.missed.Store(0)
 		waiting, _ := l.waiting.Load(next.Call)
 		if box, wanted := waiting.(*inbox[A]); wanted {
-			box.put(next.Answer)
+			box.put(next)
 		}
 	}
 }

@@ -7,10 +7,10 @@ type inbox[A any] struct {
 	filled chan struct{}
 
 	mutex   sync.Mutex
-	answers []*A
+	answers []response[A]
 }
 
-func (i *inbox[A]) put(answer *A) {
+func (i *inbox[A]) put(answer response[A]) {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
 	i.answers = append(i.answers, answer)
@@ -20,7 +20,7 @@ func (i *inbox[A]) put(answer *A) {
 	}
 }
 
-func (i *inbox[A]) take() (answers []*A) {
+func (i *inbox[A]) take() (answers []response[A]) {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
 	answers, i.answers = i.answers, nil

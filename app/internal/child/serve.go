@@ -19,19 +19,19 @@ func Serve[Q, A any](role string, handle func(ctx context.Context, question Q, a
 	signal.Ignore(os.Interrupt) // A terminal sends it to the parent too, which decides.
 	var mutex sync.Mutex
 	encoder, cancels := gob.NewEncoder(os.Stdout), map[uint64]context.CancelFunc{}
-	respond := func(call uint64, answer *A) {
+	respond := func(next response[A]) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if answer == nil {
-			delete(cancels, call)
+		if next.End {
+			delete(cancels, next.Call)
 		}
-		if encoder.Encode(response[A]{call, answer}) != nil {
+		if encoder.Encode(next) != nil {
 			os.Exit(1)
 		}
 	}
 	go func() {
 		for range time.Tick(beat) {
-			respond(0, nil)
+			respond(response[A]{})
 		}
 	}()
 	for decoder := gob.NewDecoder(os.Stdin); ; {
@@ -40,13 +40,13 @@ func Serve[Q, A any](role string, handle func(ctx context.Context, question Q, a
 			os.Exit(0)
 		}
 		mutex.Lock()
-		if next.Question != nil {
+		if !next.Cancel {
 			ctx, cancel := context.WithCancel(context.Background())
 			cancels[next.Call] = cancel
 			go func() {
 				defer cancel()
-				handle(ctx, *next.Question, func(answer A) { respond(next.Call, &answer) })
-				respond(next.Call, nil)
+				handle(ctx, next.Question, func(answer A) { respond(response[A]{Call: next.Call, Answer: answer}) })
+				respond(response[A]{Call: next.Call, End: true})
 			}()
 		} else if cancel := cancels[next.Call]; cancel != nil {
 			cancel()

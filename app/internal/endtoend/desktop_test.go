@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"descry/app/internal/narrator"
 	"descry/models/modelstest"
 )
 
@@ -19,6 +20,7 @@ const insideVariable = "DESCRY_TEST_DESKTOP"
 
 // TestMain starts again inside the private desktop, if this machine can make one.
 func TestMain(m *testing.M) {
+	narrator.ServeIfChild()
 	if _, err := exec.LookPath("Xvfb"); err == nil && os.Getenv(insideVariable) == "" {
 		const script = "testdata/desktop-session.sh"
 		log.Fatal(syscall.Exec(script, append([]string{script}, os.Args...), append(os.Environ(), insideVariable+"=1")))
@@ -121,7 +123,7 @@ const tenthOfASecond = 2 * 1600
 func (d desktop) record() *recording {
 	d.Helper()
 	r := &recording{desktop: d, path: modelstest.Write(d, filepath.Join(d.TempDir(), "sound"), "")}
-	d.start("parec", "-d", "speakers.monitor", "--raw", "--format=s16le", "--rate=16000", "--channels=1", "--latency-msec=30", r.path)
+	d.start("parec", "-d", "speakers.monitor", "--raw", "--format=s16le", "--rate=16000", "--channels=1", "--latency-msec=10", r.path)
 	d.await("the recording", func() bool { return modelstest.Read(d, r.path) != "" })
 	return r
 }

@@ -36,6 +36,7 @@ func TestAHangOrACrashIsSpokenAndSurvived(t *testing.T) {
 			t.Errorf("%s was not spoken", reason)
 		}
 	}
+	r.forget()
 	r.key("d")
 	r.hears("Feh.", " cat")
 }
@@ -51,9 +52,9 @@ func TestAfterTwoHundredPressesTheLastIsAnsweredAndNothingHasLeaked(t *testing.T
 		r.key("s")
 		time.Sleep(time.Second)
 		for _, id := range []int{r.Process.Pid, r.child().Pid} {
-			running := &process.Process{Pid: int32(id)}
-			memory, memoryErr := running.MemoryInfo()
-			open, openErr := running.NumFDs()
+			one := &process.Process{Pid: int32(id)}
+			memory, memoryErr := one.MemoryInfo()
+			open, openErr := one.NumFDs()
 			modelstest.Must(t, memoryErr, openErr)
 			megabytes, files = megabytes+int(memory.RSS/1e6), files+int(open)
 		}

@@ -63,12 +63,12 @@ func TestKeysWorkWithLocksAndLayoutsAndCanBeChanged(t *testing.T) {
 		works(layout[0])
 	}
 
-	d.run(program("descry"), "keys", "set", "window", "Ctrl+Alt+F9")
+	d.run(program("descry"), "keys", "set", "window", "Ctrl+Shift+F9")
 	d.await("the new key", func() bool {
 		r.forget()
-		return strings.HasPrefix(r.last(), "Describe the window: Control Alt F9.")
+		return strings.HasPrefix(r.last(), "Describe the window: Control Shift F9.")
 	})
-	d.run("xdotool", "key", "37+64+75")
+	d.run("xdotool", "key", "ctrl+shift+F9")
 	r.hears("No window is in front.")
 
 	d.run(program("descry"), "keys", "set", "window", "super+d") // Openbox shows the desktop with this.

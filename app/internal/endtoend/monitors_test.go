@@ -18,7 +18,7 @@ func TestAMonitorLeftOfThePrimaryOneHasNegativePlaces(t *testing.T) {
 	d.run("xrandr", "--setmonitor", "*main", "780/200x800/200+500+0", "screen")
 	d.run("xrandr", "--setmonitor", "left", "500/300x600/300+0+0", "none")
 	defer d.run("sh", "-c", "xrandr --delmonitor left && xrandr --delmonitor main")
-	for target, want := range map[string]narrator.Box{"screen": {-500, 0, 1280, 800}, "-600,60,400,150": {-500, 60, 300, 150}} {
+	for target, want := range map[string]narrator.Box{"screen": {-500, 0, 1280, 800}, "-600,60,580,150": {-500, 60, 480, 150}} {
 		if found := d.result("screen", "--target", target); *found.Area != want || !strings.Contains(found.Text, "Left monitor") {
 			t.Errorf("%s gives %v, %+v", target, found.Area, found)
 		}

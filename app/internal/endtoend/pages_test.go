@@ -16,7 +16,7 @@ import (
 func (d desktop) findsThePhotos(capture string) (narrator.Result, image.Point) {
 	d.Helper()
 	found := d.result("screen", "--save", capture)
-	if len(found.Pictures) != len(photos) || found.Kind != "mixed" || !strings.Contains(found.Text, "Field notebook") {
+	if len(found.Pictures) != len(photos) || found.Kind != "mixed" || !strings.Contains(found.Text, "Field notebook") || strings.Contains(found.Speech, "author") {
 		d.Fatalf("%+v", found)
 	}
 	corner := d.corner(capture)
@@ -30,11 +30,11 @@ func (d desktop) findsThePhotos(capture string) (narrator.Result, image.Point) {
 	return found, corner
 }
 
-func (r resident) stepsThroughThePhotos(program string) {
+func (r running) stepsThroughThePhotos(program string) {
 	r.Helper()
 	before := r.active()
 	r.key("d")
-	r.hears(program+", 3 pictures.", "1: ", "cat", "2: ", "coffee", "3: ", "rocket", "Field notebook")
+	r.hears(program, ", 3 pictures.", "1: ", "cat", "2: ", "coffee", "3: ", "rocket", "Field notebook")
 	for range 3 { // from wherever the speech has got to
 		r.key("p")
 	}
@@ -92,7 +92,7 @@ func TestAltTextAndWhatIsOffScreenAreToldApart(t *testing.T) {
 	r.key("n")
 	r.hears("5 of 5: This picture is off screen.", "Its author's text is: Launch day.")
 	r.key("d")
-	if said := r.hears("Chromium, 5 pictures, 1 off screen.", "4: "); strings.Count(said, "author") > 1 {
+	if said := r.hears("Chromium, 5 pictures, 1 off screen.", "4: "); strings.Count(said, "author") > 1 || strings.Contains(said, "Launch") {
 		t.Error(said)
 	}
 }

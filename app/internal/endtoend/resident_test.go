@@ -22,17 +22,17 @@ import (
 
 var allModels = []string{models.DefaultCaptioner, models.DefaultVoice, models.Sorter, modelstest.Reader}
 
-// resident is the desktop program, waiting for keys.
-type resident struct {
+// running is the desktop program, waiting for keys.
+type running struct {
 	desktop
 	*exec.Cmd
 	log string
 }
 
-func (d desktop) startResident() resident {
+func (d desktop) startResident() running {
 	d.Helper()
 	log := filepath.Join(d.TempDir(), "log")
-	r := resident{d, d.start("sh", "-c", `exec "$0" --background 2>"$1"`, program("descry-desktop"), log), log}
+	r := running{d, d.start("sh", "-c", `exec "$0" --background 2>"$1"`, program("descry-desktop"), log), log}
 	d.await("the keys", func() bool {
 		d.key("h")
 		return strings.HasPrefix(r.last(), "Describe the window: Control Super D.")
@@ -46,13 +46,13 @@ func (d desktop) key(letter string) {
 	d.run("xdotool", "key", "ctrl+super+"+letter)
 }
 
-func (r resident) last() string {
+func (r running) last() string {
 	said, _ := exec.CommandContext(r.Context(), program("descry"), "last").Output() // It fails until the program has started.
 	return strings.TrimSpace(string(said))
 }
 
 // hears waits for a result that has all the parts.
-func (r resident) hears(parts ...string) (said string) {
+func (r running) hears(parts ...string) (said string) {
 	r.Helper()
 	defer func() { r.Logf("heard %q", said) }()
 	r.await(fmt.Sprintf("%q", parts), func() bool {
@@ -69,13 +69,13 @@ func (r resident) hears(parts ...string) (said string) {
 }
 
 // forget replaces the last result, so that the next is known to be new.
-func (r resident) forget() {
+func (r running) forget() {
 	r.Helper()
 	r.run(program("descry"), "send", "keys")
 }
 
 // child returns the process that runs the models.
-func (r resident) child() (process *os.Process) {
+func (r running) child() (process *os.Process) {
 	r.Helper()
 	r.await("the child process", func() bool {
 		found, _ := exec.CommandContext(r.Context(), "pgrep", "-P", strconv.Itoa(r.Process.Pid), "-f", "child models").Output() // It fails with none.

@@ -161,7 +161,7 @@ func (n *Narrator) Step(pictures int) {
 			from = seen.marks[at]
 		}
 		to := max(1, from+pictures)
-		if from > 0 && (from+pictures < 1 || to > seen.spots) {
+		if to == seen.chosen || from > 0 && to > seen.spots {
 			n.cancelJob()
 			n.Announce(noPicture(pictures > 0))
 			return

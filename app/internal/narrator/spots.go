@@ -95,6 +95,14 @@ func (s *Subject) within(one spot) *captioner.Scene {
 	return scene
 }
 
+// page leaves out a browser's tabs and toolbars.
+func (s *Subject) page() *captioner.Scene {
+	if s.Shot == nil || s.Shot.Page.Empty() {
+		return s.Scene
+	}
+	return s.within(spot{Shown: s.Shot.Page})
+}
+
 // shot says what was looked at, then its pictures, and then the gist of its text.
 func (t *telling) shot(ctx context.Context, request captioner.Request) error {
 	s := t.subject
@@ -122,7 +130,7 @@ func (t *telling) shot(ctx context.Context, request captioner.Request) error {
 		}
 	}
 	if s.at = 0; told == 0 {
-		return t.whole(ctx, request)
+		return t.parts(ctx, s.page(), s.page().Describe(ctx, request))
 	}
 	t.add(morePictures(len(visible) - told))
 	return t.surroundings(ctx, request)
@@ -130,7 +138,7 @@ func (t *telling) shot(ctx context.Context, request captioner.Request) error {
 
 // surroundings gives the gist of any text around the pictures.
 func (t *telling) surroundings(ctx context.Context, request captioner.Request) error {
-	scene := t.subject.Scene
+	scene := t.subject.page()
 	kind, err := scene.Kind(ctx)
 	if err != nil || kind != captioner.KindMixed && kind != captioner.KindText {
 		return err

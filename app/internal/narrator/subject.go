@@ -98,7 +98,7 @@ func (s *Subject) Describe(ctx context.Context, model *captioner.Captioner, requ
 	if err := describe(t, ctx, request); err != nil {
 		return Result{}, err
 	}
-	t.Text = cmp.Or(s.Scene.Text(), t.Text)
+	t.Text = cmp.Or(s.page().Text(), t.Text)
 	return t.end(" "), nil
 }
 
@@ -127,7 +127,12 @@ func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq
 			t.add(writing(part))
 		case captioner.Document:
 			t.Kind = captioner.KindText
-			for _, passage := range document(part) {
+			passages := document(part)
+			// The window has just been named.
+			if shot := t.subject.Shot; shot != nil && shot.Program != "" && t.subject.at == 0 && (part.Genre == "screenshot" || part.Genre == "program") {
+				passages = passages[1:]
+			}
+			for _, passage := range passages {
 				t.add(passage)
 			}
 		case captioner.Gaps:

@@ -35,7 +35,7 @@ var reasons = map[error]string{
 	screen.ErrNoPicture:     "The clipboard has no picture or file. On a web page, use Copy Image.",
 	screen.ErrOwnerIsSilent: "The program that holds the clipboard is not answering.",
 	screen.ErrNotAnswering:  "The desktop did not answer in time, so nothing was captured.",
-	screen.ErrNoPortal:      "This desktop gives no screenshots. Install its portal, such as xdg-desktop-portal-wlr, and log in again.",
+	screen.ErrNoPortal:      "This desktop gives no screenshots. Install its portals, such as xdg-desktop-portal-wlr and xdg-desktop-portal-gtk, and log in again.",
 	screen.ErrRefused: "The desktop refused permission to capture the screen. " +
 		"Allow screenshots in its privacy settings, or try again while Descry's own window is in front.",
 	child.ErrCrashed: "Descry's model stopped unexpectedly, and is being restarted. Please try again.",

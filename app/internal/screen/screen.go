@@ -71,9 +71,9 @@ type Shot struct {
 	// Area is where the pixels were. Clipped means that part of the target is off screen.
 	Area    image.Rectangle
 	Clipped bool
-	// Pictures are those that the program named, and Aim is the pointer. Both count from the pixels' corner.
-	Pictures []screenreader.Picture
-	Aim      image.Point
+	// The layout, and Aim, which is the pointer, count from the pixels' corner.
+	screenreader.Layout
+	Aim image.Point
 	// Unanswered means that the program did not answer in time.
 	Unanswered bool
 

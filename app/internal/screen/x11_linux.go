@@ -42,11 +42,11 @@ func captureX11(ctx context.Context, target Target) (*Shot, error) {
 	if err != nil || took.window.Process == 0 || target.pixelsOnly {
 		return took.Shot, err
 	}
-	took.Pictures, err = screenreader.Pictures(ctx, took.window.Process, took.window.Area.Sub(took.Area.Min), target.Kind == Focus)
+	took.Layout, err = screenreader.Survey(ctx, took.window.Process, took.window.Area.Sub(took.Area.Min), target.Kind == Focus)
 	for i := range took.Pictures {
 		took.Pictures[i].Shown = took.Pictures[i].Shown.Intersect(took.Pixels.Rect)
 	}
-	took.Unanswered = err != nil
+	took.Page, took.Unanswered = took.Page.Intersect(took.Pixels.Rect), err != nil
 	return took.Shot, ctx.Err()
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,13 @@ type Picture struct {
 	Focused bool
 }
 
+// Layout is what a window says of itself.
+type Layout struct {
+	// Page is a browser's, without its tabs and toolbars. It is empty for other programs.
+	Page     image.Rectangle
+	Pictures []Picture
+}
+
 // ErrNotAnswering means that the program has a tree, and did not give it in time.
 var ErrNotAnswering = errors.New("the program is not answering")
 
@@ -27,80 +33,65 @@ const (
 	mostPictures = 200
 )
 
-// Pictures returns those in the window of a process that has the given area, in the same coordinates as that.
-// It returns none if the program has no tree. Finding the one at the focus takes longer, so it is asked for.
-func Pictures(ctx context.Context, process uint32, area image.Rectangle, findFocus bool) (pictures []Picture, _ error) {
+// Survey returns the layout of the window of a process that has the given area, in the same coordinates as that.
+// It is empty if the program has no tree. Finding the picture at the focus takes longer, so it is asked for.
+func Survey(ctx context.Context, process uint32, area image.Rectangle, findFocus bool) (layout Layout, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	t, err := connect(ctx)
 	if err != nil {
-		return nil, nil
+		return Layout{}, nil
 	}
-	window, place := t.window(process, area)
-	if place != nil {
-		pictures = t.pictures(window, place, findFocus)
+	if window, found := t.window(process, area); found {
+		t.wake(window.node)
+		layout = t.layout(window, findFocus)
 	}
 	if ctx.Err() != nil {
-		return nil, ErrNotAnswering
+		return Layout{}, ErrNotAnswering
 	}
-	return pictures, nil
+	return layout, nil
 }
 
-// window returns the one that fits an area, and a function that gives a node's place in that area's
-// coordinates. On a dense monitor some toolkits give their own units, and not pixels.
-func (t tree) window(process uint32, area image.Rectangle) (best node, place func(node) image.Rectangle) {
-	leastMisfit := 0.1
-	for _, window := range t.windows(process) {
-		own := t.bounds(window)
-		if own.Empty() || !t.is(window, stateShowing) {
-			continue
-		}
-		scale := max(1, math.Round(20*float64(area.Dx())/float64(own.Dx()))/20)
-		// Some toolkits count the window manager's frame, which is as thick below as at the sides.
-		border := (int(float64(own.Dx())*scale) - area.Dx()) / 2
-		title := int(float64(own.Dy())*scale) - area.Dy() - border
-		misfit := math.Abs(float64(title)) / float64(area.Dy()) / 4
-		if !t.is(window, stateActive) {
-			misfit += 0.05
-		}
-		if misfit < leastMisfit {
-			corner := area.Min.Sub(image.Pt(border, title))
-			scaled := func(p image.Point) image.Point {
-				return corner.Add(image.Pt(int(math.Round(float64(p.X-own.Min.X)*scale)), int(math.Round(float64(p.Y-own.Min.Y)*scale))))
-			}
-			best, leastMisfit, place = window, misfit, func(of node) image.Rectangle {
-				box := t.bounds(of)
-				return image.Rectangle{scaled(box.Min), scaled(box.Max)}
-			}
-		}
-	}
-	return best, place
-}
-
-func (t tree) pictures(window node, place func(node) image.Rectangle, findFocus bool) (pictures []Picture) {
+func (t tree) layout(window frame, findFocus bool) (layout Layout) {
 	// A browser's own icons, and its tabs in the background, are left out.
 	const mostPages = 20
-	pages := t.below(window, roleWebDocument, mostPages, stateShowing)
+	pages := t.below(window.node, roleWebDocument, mostPages, stateShowing)
 	if len(pages) == 0 {
-		pages = []node{window}
+		pages = []node{window.node}
 	}
 	var focused node
 	if findFocus {
-		focused = t.focusedPicture(window)
+		focused = t.focusedPicture(window.node)
 	}
 	var seen []node
 	for _, page := range pages {
-		view := place(page)
+		place := window.placer(t.bounds(page))
+		view := place(t.bounds(page))
+		if page != window.node {
+			layout.Page = layout.Page.Union(view)
+		}
 		for _, found := range t.below(page, roleImage, mostPictures) {
-			box := place(found)
+			box := place(t.bounds(found))
 			if slices.Contains(seen, found) || box.Empty() || box.Overlaps(view) && !t.is(found, stateShowing) {
 				continue
 			}
 			seen = append(seen, found)
-			pictures = append(pictures, Picture{box, box.Intersect(view), strings.TrimSpace(property[string](t, found, "Accessible", "Name")), found == focused})
+			layout.Pictures = append(layout.Pictures, Picture{box, box.Intersect(view), t.alt(found), found == focused})
 		}
 	}
-	return pictures
+	return layout
+}
+
+// alt leaves out a name that a browser made up, such as Chromium's "To get missing image descriptions".
+func (t tree) alt(picture node) string {
+	name := strings.TrimSpace(property[string](t, picture, "Accessible", "Name"))
+	if name == "" {
+		return ""
+	}
+	if attributes := ask[map[string]string](t, picture, atspi+"Accessible.GetAttributes"); attributes["tag"] == "img" && attributes["explicit-name"] != "true" {
+		return ""
+	}
+	return name
 }
 
 // focusedPicture returns the picture that has the focus, or is in the link that has, or is at the caret.

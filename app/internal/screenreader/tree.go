@@ -4,6 +4,7 @@ package screenreader
 import (
 	"context"
 	"image"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -86,7 +87,7 @@ const anyRole = -1
 
 // below returns nodes in the order of the page, up to a limit. The program does the search, which is far quicker than a walk.
 func (t tree) below(top node, role, most int, states ...uint) []node {
-	const all, canonical = 1, uint32(1)
+	const all, anyOf, canonical = 1, 2, uint32(1)
 	rule := struct {
 		States         []int32
 		StateMatch     int32
@@ -97,7 +98,7 @@ func (t tree) below(top node, role, most int, states ...uint) []node {
 		Interfaces     []string
 		InterfaceMatch int32
 		Invert         bool
-	}{States: make([]int32, 2), StateMatch: all, AttributeMatch: all, Roles: make([]int32, 4), RoleMatch: all, InterfaceMatch: all}
+	}{States: make([]int32, 2), StateMatch: all, AttributeMatch: all, Roles: make([]int32, 4), RoleMatch: anyOf, InterfaceMatch: all}
 	if role != anyRole {
 		rule.Roles[role/32] = 1 << (role % 32)
 	}
@@ -105,6 +106,24 @@ func (t tree) below(top node, role, most int, states ...uint) []node {
 		rule.States[0] |= 1 << state
 	}
 	return ask[[]node](t, top, atspi+"Collection.GetMatches", rule, canonical, int32(most), true)
+}
+
+// wake has Chromium build its tree, which it does only when asked what a screen reader would ask.
+func (t tree) wake(window node) {
+	if len(t.below(window, anyRole, 1)) > 0 {
+		return
+	}
+	ask[any](t, window, atspi+"Accessible.GetAttributes")
+	ask[any](t, window, atspi+"Accessible.GetRelationSet")
+	if len(t.below(window, anyRole, 1)) == 0 {
+		return
+	}
+	for range 20 { // The page follows from another process.
+		if pages := t.below(window, roleWebDocument, 1, stateShowing); len(pages) > 0 && len(t.children(pages[0])) > 0 {
+			return
+		}
+		time.Sleep(40 * time.Millisecond)
+	}
 }
 
 // windows returns a process's windows. Only the bus is asked about the other programs, any of which may have hung.

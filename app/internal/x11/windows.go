@@ -66,8 +66,8 @@ func (d *Display) Content(window Window) image.Rectangle {
 
 // Active returns the window with the focus.
 func (d *Display) Active() (Window, bool) {
-	if active := d.numbers(d.Root, "_NET_ACTIVE_WINDOW"); active != nil {
-		return d.Window(active[0])
+	if d.numbers(d.Root, "_NET_SUPPORTING_WM_CHECK") != nil {
+		return d.Window(append(d.numbers(d.Root, "_NET_ACTIVE_WINDOW"), 0)[0])
 	}
 	focus, err := xproto.GetInputFocus(d.Conn).Reply() // with no window manager
 	if err != nil {

@@ -115,6 +115,14 @@ func (p Page) Outside(boxes ...image.Rectangle) Page {
 	})
 }
 
+// Around is Outside, and keeps what is Certain within the photos too.
+func (p Page) Around(photos ...image.Rectangle) Page {
+	return p.keep(func(cell ocr.Cell) bool {
+		alone := Page{{cell}}
+		return alone.Outside(photos...) != nil || alone.Certain() != nil
+	})
+}
+
 // TitleBar returns the longest piece of the top row of a window that is mostly menus and toolbars.
 func (p Page) TitleBar() Page {
 	worded := p.keep(func(cell ocr.Cell) bool { return lettersIn(cell.Text) >= 4 })
