@@ -12,6 +12,13 @@ func GradientName(parameter string) string { return "gradient/" + parameter }
 func (g *Graph) Differentiate(loss *Value) {
 	forward, varies := slices.Clone(g.nodes), g.dependents(g.parameters)
 	gradients := map[*Value]*Value{loss: g.Scalar(1).Expand(loss.Shape...)}
+	uses := map[*Value][]use{}
+	accumulate := func(of, part *Value) {
+		if earlier := gradients[of]; earlier != nil {
+			part = earlier.Add(part)
+		}
+		gradients[of] = part
+	}
 	for _, n := range slices.Backward(forward) {
 		if !slices.ContainsFunc(n.outputs, func(v *Value) bool { return varies[v] && gradients[v] != nil }) {
 			continue
@@ -21,17 +28,38 @@ func (g *Graph) Differentiate(loss *Value) {
 			if !varies[input] {
 				continue
 			}
-			mustFit(slices.Equal(part.Shape, input.Shape), "%s's gradient %v, for %v", n.operator, part.Shape, input.Shape)
-			if earlier := gradients[input]; earlier != nil {
-				part = earlier.Add(part)
+			if earlier := uses[input]; n.operator == "Gemm" && i == 1 && slices.Contains(g.parameters, input) &&
+				(earlier == nil || slices.Equal(earlier[0].x.Shape, n.inputs[0].Shape)) {
+				uses[input] = append(earlier, use{n.inputs[0], gradients[n.outputs[0]]})
+				continue
 			}
-			gradients[input] = part
+			mustFit(slices.Equal(part.Shape, input.Shape), "%s's gradient %v, for %v", n.operator, part.Shape, input.Shape)
+			accumulate(input, part)
 		}
 	}
 	for _, parameter := range g.parameters {
+		if uses[parameter] != nil {
+			accumulate(parameter, weightGradient(uses[parameter]))
+		}
 		mustFit(gradients[parameter] != nil, "the loss does not depend on %s", parameter.name)
 		g.Output(GradientName(parameter.name), gradients[parameter])
 	}
+}
+
+// use is a linear layer's input, and the gradient of its output.
+type use struct{ x, dy *Value }
+
+// weightGradient takes all the uses of a weight in one product. An LSTM's would otherwise need a thin product and a large sum for each word.
+func weightGradient(uses []use) *Value {
+	if len(uses) == 1 {
+		return gemm(uses[0].dy, true, uses[0].x, false)
+	}
+	stacked := func(v *Value) *Value { return v.reshape(Shape{1, v.Shape[0], v.Shape[1]}) }
+	var xs, dys []*Value
+	for _, one := range uses {
+		xs, dys = append(xs, stacked(one.x)), append(dys, stacked(one.dy))
+	}
+	return gemm(Concat(0, dys...).Rows(), true, Concat(0, xs...).Rows(), false)
 }
 
 // dependents returns the values that change when any of sources does.
