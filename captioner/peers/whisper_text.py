@@ -13,7 +13,8 @@ def main() -> None:
     parser.add_argument("sound")
     samples = np.fromfile(parser.parse_args().sound, dtype="<i2").astype(np.float32) / 32768
     listen = pipeline("automatic-speech-recognition", "openai/whisper-base")
-    print(json.dumps(listen(samples, generate_kwargs={"language": "en"})["text"]))
+    (heard,) = listen([samples], generate_kwargs={"language": "en"})
+    print(json.dumps(heard["text"]))
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ func (l launch) run() error {
 		begin()
 		<-ctx.Done()
 	default:
-		return errors.Join(errors.New(narrator.NoDisplay), server.Close())
+		return errors.Join(narrator.ErrNoDisplay, server.Close())
 	}
 	quit()
 	return errors.Join(<-served, r.Narrator.Close())

@@ -53,7 +53,8 @@ func BenchmarkKeys(b *testing.B) {
 			r.forget()
 			time.Sleep(time.Second)
 			sound, last := press("s"), 0
-			for ; firstAbove(sound[last:], 200) >= 0; last += 2 {
+			for firstAbove(sound[last:], 200) >= 0 {
+				last += 2
 			}
 			times["stop-to-silence"] = append(times["stop-to-silence"], time.Duration(last)*perByte)
 		}

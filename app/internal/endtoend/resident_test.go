@@ -136,7 +136,7 @@ func (d desktop) browse(more string, flags ...string) (*exec.Cmd, string) {
 		modelstest.Must(d, imaging.Save(imaging.Fill(modelstest.Sample(d, photo.name), photo.box.Dx(), photo.box.Dy(), imaging.Center, imaging.Lanczos), filepath.Join(dir, photo.subject+".png")))
 		page = slices.Insert(page, len(page)-1, fmt.Sprintf(`<img src="%s.png" style="left:%dpx;top:%dpx">`, photo.subject, photo.box.Min.X, photo.box.Min.Y))
 	}
-	profile, err := os.MkdirTemp(os.Getenv("XDG_RUNTIME_DIR"), "chromium") //nolint:usetesting // The browser is still writing to it as the test ends.
+	profile, err := os.MkdirTemp(os.Getenv("XDG_RUNTIME_DIR"), "chromium") // The browser is still writing to it as the test ends.
 	modelstest.Must(d, err)
 	browser := d.start("sh", slices.Concat([]string{"-c", `exec chromium "$@" 2>/dev/null`, "-"}, flags, []string{
 		"--no-sandbox", "--test-type", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND",

@@ -87,11 +87,12 @@ func (n *Narrator) ToggleWatch() {
 		defer cancel()
 		var last string
 		for shot, err := range screen.Watch(ctx, screen.Target{Kind: screen.Window}, n.mentionDialog) {
-			if err != nil {
+			switch {
+			case err != nil:
 				n.queue.Append(Unwatched(err))
-			} else if !n.awaitModel(ctx) {
+			case !n.awaitModel(ctx):
 				return
-			} else {
+			default:
 				n.describeChange(ctx, n.viewOf(shot), &last)
 			}
 		}

@@ -1,6 +1,7 @@
 package narrator
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -37,8 +38,7 @@ const (
 	ChooserTitle = "Open pictures"
 	NoChooser    = "This desktop has no file chooser. Type the path of a picture or folder, and press Enter."
 
-	NoWindow  = "Descry's window needs Xwayland, which is not running. For the last result as text, run: descry last"
-	NoDisplay = "There is no display. To describe a picture in the terminal, run: descry describe --speak PICTURE"
+	NoWindow = "Descry's window needs Xwayland, which is not running. For the last result as text, run: descry last"
 
 	reviewing     = "Descry. Escape goes back."
 	starting      = "Descry is starting."
@@ -54,6 +54,9 @@ const (
 	looking       = "Looking."
 	downloadOffer = "%s Press Download, or Control D, to fetch %s. After that Descry works with no network."
 )
+
+// ErrNoDisplay is why the desktop program cannot start.
+var ErrNoDisplay = errors.New("there is no display. To describe a picture in the terminal, run: descry describe --speak PICTURE")
 
 func position(path string, number, total int) string {
 	if total == 1 {
