@@ -40,10 +40,10 @@ var openDevice = sync.OnceValues(func() (device, error) {
 	return device{opened}, nil
 })
 
-func (d device) play(ctx context.Context, sound Sound) error {
+func (d device) play(ctx context.Context, sound Sound, volume float32) error {
 	data := make([]byte, 0, 2*len(sound))
 	for _, value := range sound {
-		data = binary.LittleEndian.AppendUint16(data, uint16(sample16(value)))
+		data = binary.LittleEndian.AppendUint16(data, uint16(sample16(volume*value)))
 	}
 	if ctx.Err() != nil || len(data) == 0 {
 		return ctx.Err()

@@ -13,6 +13,8 @@ type Speaker struct {
 	mutex sync.Mutex
 	voice Voice
 	rate  Rate
+	// quieter is 1 less the volume, so that the zero value is heard.
+	quieter float32
 }
 
 // SetVoice changes the voice, from the next sentence on. The caller still closes it.
@@ -29,25 +31,35 @@ func (s *Speaker) SetRate(rate Rate) {
 	s.rate = rate
 }
 
+// SetVolume takes a share of the voice's own loudness, from 0 to 1.
+func (s *Speaker) SetVolume(volume float64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.quieter = 1 - float32(volume)
+}
+
 // Speak plays each sentence while the next is made. With no sound device it returns ErrNoDevice.
 func (s *Speaker) Speak(ctx context.Context, text string) error {
 	speakers, err := openDevice()
 	if err != nil {
 		return err
 	}
-	if err := s.stream(ctx, text, speakers.play); err != nil {
+	if err := s.stream(ctx, text, s.Play); err != nil {
 		return err
 	}
 	return speakers.drain(ctx)
 }
 
-// Play plays a sound that is not speech, over whatever is being said.
-func (*Speaker) Play(ctx context.Context, sound Sound) error {
+// Play plays a sound, over whatever is being said.
+func (s *Speaker) Play(ctx context.Context, sound Sound) error {
 	speakers, err := openDevice()
 	if err != nil {
 		return err
 	}
-	return speakers.play(ctx, sound)
+	s.mutex.Lock()
+	volume := 1 - s.quieter
+	s.mutex.Unlock()
+	return speakers.play(ctx, sound, volume)
 }
 
 func (s *Speaker) stream(ctx context.Context, text string, play func(context.Context, Sound) error) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"io"
+	"time"
 
 	"github.com/bep/imagemeta"
 	"github.com/disintegration/imaging"
@@ -13,10 +14,9 @@ import (
 // orientation is EXIF's number, from 1 for upright to 8.
 type orientation uint16
 
-func orientationOf(content io.ReadSeeker, format imagemeta.ImageFormat) orientation {
-	found := orientation(1)
-	if format == 0 {
-		return found
+func exifOf(content io.ReadSeeker, format imagemeta.ImageFormat) (found orientation, taken time.Time) {
+	if found = 1; format == 0 {
+		return found, taken
 	}
 	if format == imagemeta.WebP {
 		content, format = bytes.NewReader(exifOfWebP(content)), imagemeta.TIFF
@@ -24,18 +24,22 @@ func orientationOf(content io.ReadSeeker, format imagemeta.ImageFormat) orientat
 	// Viewers show a picture whose metadata is broken as it is stored, and so do we.
 	_, _ = imagemeta.Decode(imagemeta.Options{
 		R: content, ImageFormat: format, Sources: imagemeta.EXIF,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Tag == "Orientation" && tag.Namespace == "IFD0" },
+		ShouldHandleTag: func(tag imagemeta.TagInfo) bool {
+			return tag.Tag == "Orientation" && tag.Namespace == "IFD0" || tag.Tag == "DateTimeOriginal"
+		},
 		HandleTag: func(tag imagemeta.TagInfo) error {
 			switch value := tag.Value.(type) {
 			case uint16:
 				found = orientation(value)
 			case uint32:
 				found = orientation(value)
+			case string:
+				taken, _ = time.Parse("2006:01:02 15:04:05", value) // A camera whose clock was never set writes zeros.
 			}
-			return imagemeta.ErrStopWalking
+			return nil
 		},
 	})
-	return found
+	return found, taken
 }
 
 // exifOfWebP drops the JPEG prefix that many programs leave on a WebP's EXIF, and that imagemeta cannot read past.

@@ -13,6 +13,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"time"
 
 	"github.com/disintegration/imaging"
 )
@@ -33,6 +34,8 @@ type Picture struct {
 	Image *image.NRGBA
 	// Width and Height are those of the whole picture, upright.
 	Width, Height int
+	// Taken is by the camera's clock, and is zero if the picture does not say.
+	Taken time.Time
 }
 
 // Open reads a file. A fault in its content is an *Error.
@@ -79,12 +82,12 @@ func decode(content *io.SectionReader) (*Picture, error) {
 		return nil, err
 	}
 
-	turn := orientationOf(fromStart(), format.metadata)
+	turn, taken := exifOf(fromStart(), format.metadata)
 	size := decoded.Bounds().Size()
 	if turn.swapsSides() {
 		size.X, size.Y = size.Y, size.X
 	}
-	return &Picture{Image: Flatten(turn.undo(shrink(decoded))), Width: size.X, Height: size.Y}, nil
+	return &Picture{Image: Flatten(turn.undo(shrink(decoded))), Width: size.X, Height: size.Y, Taken: taken}, nil
 }
 
 func (f format) decodeWithinLimits(fromStart func() *io.SectionReader) (decoded image.Image, err error) {

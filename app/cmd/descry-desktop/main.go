@@ -17,6 +17,7 @@ import (
 	"fyne.io/fyne/v2/app"
 	"github.com/spf13/pflag"
 
+	"descry/app/internal/a11y"
 	"descry/app/internal/gui"
 	"descry/app/internal/ipc"
 	"descry/app/internal/narrator"
@@ -27,6 +28,8 @@ import (
 	"descry/models/onnx"
 	"descry/speech"
 )
+
+const name = "Descry"
 
 // launch is one start of the program.
 type launch struct {
@@ -42,7 +45,7 @@ func main() {
 	l := launch{folders: models.UserFolders()}
 	pflag.BoolVarP(&l.mayDownload, "yes", "y", false, "download what is missing without asking")
 	pflag.BoolVar(&l.background, "background", false, "wait for global keys, and show no window")
-	pflag.StringVar(&l.device, "device", "auto", "the `DEVICE`: auto, cpu, webgpu, cuda[:N], directml or coreml")
+	pflag.StringVar(&l.device, "device", "", "in place of that in the settings, the `DEVICE`: auto, cpu, webgpu, cuda[:N], directml or coreml")
 	pflag.Usage = func() { fmt.Print("Usage: descry-desktop [flags] [PATH...]\n", pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
 	if _, err := onnx.ParseDevice(l.device); err != nil {
@@ -67,10 +70,11 @@ func (l launch) run() error {
 		return err
 	}
 	chosen, unreadable := settings.Load(l.folders)
-	config := narrator.Config{Store: models.NewStore(l.folders), Settings: chosen, Device: l.device, Mouth: &speech.Speaker{}, Log: func(line string) { log.Print(line) }}
-	r, served := &resident.Resident{Folders: l.folders}, make(chan error, 1)
+	r, served := resident.New(), make(chan error, 1)
 	ctx, quit := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer quit()
+	tree := a11y.Publish(ctx, name)
+	config := narrator.Config{Store: models.NewStore(l.folders), Settings: chosen, Device: l.device, Reader: tree, Adopted: r.Adopted, Log: func(line string) { log.Print(line) }}
 	begin := func() {
 		if r.Narrator.Start(l.paths, l.mayDownload); unreadable != nil {
 			r.Narrator.Warn(narrator.UsingDefaults(unreadable))
@@ -79,7 +83,7 @@ func (l launch) run() error {
 	}
 	switch {
 	case runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "":
-		l.showWindow(r, config, begin)
+		l.showWindow(r, config, tree, begin)
 	case os.Getenv("WAYLAND_DISPLAY") != "":
 		none := &resident.Windowless{Exit: quit, Refuse: func() { r.Narrator.Announce(narrator.NoWindow) }}
 		config.View, r.Window = none, none
@@ -112,13 +116,13 @@ func (l launch) claim() (server *ipc.Server, err error) {
 }
 
 // showWindow returns when the user quits.
-func (l launch) showWindow(r *resident.Resident, config narrator.Config, begin func()) {
+func (l launch) showWindow(r *resident.Resident, config narrator.Config, tree *a11y.Publisher, begin func()) {
 	// FyneApp.toml says the same, but only `fyne package` builds it in.
 	app.SetMetadata(fyne.AppMetadata{
-		ID: "app.descry.Descry", Name: "Descry", Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
+		ID: "app.descry.Descry", Name: name, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
 	desktop := app.New()
-	window, voice := gui.New(desktop, config)
+	window, voice := gui.New(desktop, config, tree)
 	r.Window, r.Narrator = window, voice
 	window.SetCloseIntercept(func() {
 		window.Hide()

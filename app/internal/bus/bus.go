@@ -21,8 +21,18 @@ func System(ctx context.Context) (*dbus.Conn, error) {
 	return greet(dbus.SystemBusPrivate(dbus.WithContext(ctx)))
 }
 
-// At connects to the bus at an address.
-func At(ctx context.Context, address string) (*dbus.Conn, error) {
+// Accessibility connects to AT-SPI's bus.
+func Accessibility(ctx context.Context) (*dbus.Conn, error) {
+	asking, cancel := context.WithTimeout(ctx, Deadline)
+	defer cancel()
+	session, err := Session(asking)
+	if err != nil {
+		return nil, err
+	}
+	var address string
+	if err := session.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(asking, "org.a11y.Bus.GetAddress", 0).Store(&address); err != nil {
+		return nil, err
+	}
 	return greet(dbus.Dial(address, dbus.WithContext(ctx)))
 }
 

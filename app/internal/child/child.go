@@ -18,6 +18,8 @@ import (
 var (
 	ErrCrashed = errors.New("the child process ended")
 	ErrHung    = errors.New("the child process stopped answering")
+	// ErrClosed is what Close gives the calls under way.
+	ErrClosed = fmt.Errorf("the child process was closed: %w", context.Canceled)
 )
 
 // flag is the first argument of a child, and its role the second.
@@ -153,7 +155,7 @@ func (p *Process[Q, A]) start() (*life[Q, A], error) {
 		l.read(out)
 		l.end(ErrCrashed)
 		_ = command.Wait() // It has been killed, or has said why on standard error.
-		if close(l.gone); p.Lost != nil && !errors.Is(context.Cause(l.over), context.Canceled) {
+		if close(l.gone); p.Lost != nil && !errors.Is(context.Cause(l.over), ErrClosed) {
 			p.Lost(time.Since(started))
 		}
 	}()
@@ -203,7 +205,7 @@ func (p *Process[Q, A]) Close() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.current != nil {
-		p.current.end(context.Canceled)
+		p.current.end(ErrClosed)
 		<-p.current.gone
 	}
 }

@@ -85,7 +85,7 @@ func Run(ctx context.Context, console Console, args []string) int {
 	}
 	root.PersistentFlags().BoolVarP(&p.yes, "yes", "y", false, "download what is missing without asking")
 	root.AddCommand(p.describeCommand(), p.readCommand(), p.askCommand(), p.sayCommand(), p.modelsCommand(), p.trainCommand(), p.evalCommand(), p.scoreCommand(), p.cacheCommand(),
-		p.screenCommand(), p.sendCommand(), p.lastCommand(), p.keysCommand(), p.autostartCommand())
+		p.screenCommand(), p.sendCommand(), p.lastCommand(), p.keysCommand(), p.autostartCommand(), p.doctorCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(console.Out)
 	root.SetErr(console.Err)

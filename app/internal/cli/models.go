@@ -97,7 +97,7 @@ func (p *program) removeModel(ctx context.Context, args []string) error {
 		return err
 	}
 	if strings.EqualFold(name, p.settings.Model) || strings.EqualFold(name, p.settings.Voice) {
-		err := settings.Change(p.Folders, func(s *settings.Settings) {
+		err := p.changeSettings(ctx, func(s *settings.Settings) {
 			if strings.EqualFold(name, s.Model) {
 				s.Model = defaults.Model
 			} else {
@@ -128,7 +128,7 @@ func (p *program) useModel(ctx context.Context, args []string) error {
 	if chosen.Role == models.Reader {
 		return fmt.Errorf("%s is a reader, and is used as soon as it is installed; --reader picks between several", chosen.Name)
 	}
-	err := settings.Change(p.Folders, func(s *settings.Settings) {
+	err := p.changeSettings(ctx, func(s *settings.Settings) {
 		if chosen.Role == models.Voice {
 			s.Voice = chosen.Name
 		} else {

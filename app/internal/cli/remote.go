@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,12 +48,20 @@ func (p *program) lastCommand() *cobra.Command {
 	}
 }
 
+// changeSettings has the running copy apply the change too.
+func (p *program) changeSettings(ctx context.Context, change func(*settings.Settings)) error {
+	if err := settings.Change(p.Folders, change); err != nil {
+		return err
+	}
+	if _, err := ipc.Send(ctx, p.Folders, ipc.Message{Reload: true}); !errors.Is(err, ipc.ErrNotRunning) {
+		return err
+	}
+	return nil
+}
+
 func (p *program) keysCommand() *cobra.Command {
 	change := func(command *cobra.Command, keys hotkey.Bindings, said string) error {
-		if err := settings.Change(p.Folders, func(s *settings.Settings) { s.Keys = keys }); err != nil {
-			return err
-		}
-		if _, err := ipc.Send(command.Context(), p.Folders, ipc.Message{Rebind: true}); err != nil && !errors.Is(err, ipc.ErrNotRunning) {
+		if err := p.changeSettings(command.Context(), func(s *settings.Settings) { s.Keys = keys }); err != nil {
 			return err
 		}
 		return p.result(false, nil, said)
@@ -76,15 +84,11 @@ func (p *program) keysCommand() *cobra.Command {
 			if err := errors.Join(actErr, keyErr); err != nil {
 				return usage(err)
 			}
-			for other, used := range hotkey.Changed(p.settings.Keys) {
-				if used == key && other != act {
-					return fmt.Errorf("%s is already the key for %s; to free it, run: descry keys set %s none", key, other, other)
-				}
+			changes, err := p.settings.Keys.With(act, key)
+			if err != nil {
+				return err
 			}
-			changes := hotkey.Bindings{}
-			maps.Copy(changes, p.settings.Keys)
-			changes[act] = key
-			return change(command, changes, fmt.Sprintf("%s: %s.", narrator.Purpose(act), key))
+			return change(command, changes, narrator.KeyOf(act, key)+".")
 		},
 	}, &cobra.Command{
 		Use: "reset", Short: "Go back to the default keys", Args: cobra.NoArgs,

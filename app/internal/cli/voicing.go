@@ -28,7 +28,7 @@ type voicing struct {
 
 func (v *voicing) addFlags(command *cobra.Command) {
 	command.Flags().StringVar(&v.wav, "wav", "", "save the speech as a WAV `FILE`")
-	command.Flags().StringVar(&v.name, "voice", "", "the `NAME` of a voice, or espeak-ng")
+	command.Flags().StringVar(&v.name, "voice", "", "the `NAME` of a voice, espeak-ng or speech-dispatcher")
 	command.Flags().Float64Var(&v.rate, "rate", 0, "speak `N` times as fast as normal, from 0.5 to 6")
 }
 
@@ -45,13 +45,22 @@ func (v *voicing) open(command *cobra.Command, p *program) error {
 		}
 	}
 	var speaker speech.Speaker
+	name, volume := cmp.Or(v.name, p.settings.Voice), float64(p.settings.Volume)/100
+	output := speech.Output(&speaker)
+	if speech.IsDispatcher(name) {
+		if v.name != "" && v.wav != "" {
+			return usage(errors.New("speech-dispatcher's voices cannot be saved to a file"))
+		}
+		output, name = speech.Dispatcher{Voice: name, Rate: speech.Rate(v.rate), Volume: volume}, speech.ESpeakName
+	}
+	speaker.SetVolume(volume)
 	if speaker.SetRate(speech.Rate(v.rate)); v.aloud {
 		var once sync.Once
-		p.queue = speech.NewQueue(&speaker, func(err error) { once.Do(func() { v.failure = err }) })
+		p.queue = speech.NewQueue(output, func(err error) { once.Do(func() { v.failure = err }) })
 	}
 
 	open := func() (err error) {
-		v.voice, err = speech.OpenVoice(p.store, cmp.Or(v.name, p.settings.Voice))
+		v.voice, err = speech.OpenVoice(p.store, name)
 		return err
 	}
 	var err error

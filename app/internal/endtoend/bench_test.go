@@ -103,6 +103,9 @@ func BenchmarkFirstWord(b *testing.B) {
 	pointer := photos[0].box.Min.Add(image.Pt(100, 200))
 	d.run("xdotool", "mousemove", fmt.Sprint(pointer.X), fmt.Sprint(pointer.Y))
 	d.result("screen")
+	store := models.NewStore(models.FoldersIn(os.Getenv("DESCRY_HOME")))
+	voice, err := speech.OpenVoice(store, models.DefaultVoice)
+	modelstest.Must(b, err)
 	for b.Loop() {
 		for range 3 {
 			for name, request := range map[string]func(*narrator.Narrator){
@@ -111,8 +114,9 @@ func BenchmarkFirstWord(b *testing.B) {
 				"window":  func(n *narrator.Narrator) { n.Look(screen.Target{Kind: screen.Window}) },
 			} {
 				mouth := &stopwatch{began: make(chan time.Time)}
+				mouth.SetVoice(voice)
 				n := narrator.New(narrator.Config{
-					Store: models.NewStore(models.FoldersIn(os.Getenv("DESCRY_HOME"))), Settings: settings.Defaults(), Device: "cpu", View: &resident.Windowless{}, Mouth: mouth, Log: func(string) {},
+					Store: store, Settings: settings.Defaults(), Device: "cpu", View: &resident.Windowless{}, Output: mouth, Log: func(string) {},
 				})
 				n.Start([]string{sample("rocket.jpg")}, false)
 				<-mouth.began

@@ -14,23 +14,23 @@ import (
 )
 
 // choose opens the desktop's own file chooser, since a screen reader cannot use Fyne's.
-func (w *Window) choose() {
+func (w *Window) choose(folder bool) {
 	if w.narrator.Announce(narrator.ChooserTitle); w.choosing {
 		return
 	}
 	w.choosing = true
 	go func() {
-		chosen, err := filechooser.OpenFile("", narrator.ChooserTitle, &filechooser.OpenFileOptions{Multiple: true, HandleToken: "descry" + rand.Text()})
+		chosen, err := filechooser.OpenFile("", narrator.ChooserTitle, &filechooser.OpenFileOptions{Multiple: !folder, Directory: folder, HandleToken: "descry" + rand.Text()})
 		fyne.Do(func() {
 			if w.choosing = false; err != nil {
-				w.group.FocusQuietly(w.path)
-				w.status.SetText(narrator.NoChooser)
-				w.narrator.Announce(narrator.NoChooser)
+				w.turnTo(w.views[describeView])
+				w.group.FocusQuietly(w.describing.path)
+				w.say(narrator.NoChooser)
 			} else if len(chosen) > 0 {
 				for i, address := range chosen {
 					chosen[i] = pathOf(address)
 				}
-				w.narrator.Describe(chosen)
+				w.describe(chosen)
 			}
 		})
 	}()

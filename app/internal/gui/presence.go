@@ -1,25 +1,34 @@
 package gui
 
 import (
+	"context"
+	"image"
+	"time"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"descry/app/internal/action"
 	"descry/app/internal/autostart"
+	"descry/app/internal/hotkey"
 	"descry/app/internal/narrator"
 	"descry/app/internal/screen"
+	"descry/app/internal/x11"
 )
 
 // Show shows the window.
 func (w *Window) Show() {
 	w.Window.Show()
 	w.showing = true
+	w.publishSoon()
 }
 
 // Hide leaves the program running.
 func (w *Window) Hide() {
 	w.Window.Hide()
 	w.showing, w.leave = false, nil
+	w.publishSoon()
 }
 
 // Review implements resident.Window.
@@ -34,51 +43,71 @@ func (w *Window) Review(giveBack func()) {
 			}
 		}
 		w.Show()
-		w.takeFocus()
-		w.group.FocusQuietly(w.result)
+		w.RequestFocus()
+		go screen.Activate(w.handle()) // A window manager may refuse the toolkit's own request.
+		w.turnTo(w.views[describeView])
+		w.group.FocusQuietly(w.describing.result)
 		w.narrator.Review()
 	})
 }
 
-// takeFocus asks as the user and not as a program, which window managers refuse.
-func (w *Window) takeFocus() {
-	w.RequestFocus()
+// handle returns the window's number on an X server, or 0.
+func (w *Window) handle() (id uint32) {
 	if native, is := w.Window.(driver.NativeWindow); is {
 		native.RunNative(func(context any) {
-			if x11, is := context.(driver.X11WindowContext); is {
-				go screen.Activate(uint32(x11.WindowHandle))
+			if own, is := context.(driver.X11WindowContext); is {
+				id = uint32(own.WindowHandle)
 			}
 		})
+	}
+	return id
+}
+
+// cornerOf returns a function that says where a window is now, since the toolkit is not told when it moves.
+func cornerOf(window uint32) func() image.Point {
+	return func() image.Point {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		corner, _ := x11.With(ctx, func(display *x11.Display) (image.Point, error) { return display.Corner(window), nil }) // With no server, places count from the window.
+		return corner
 	}
 }
 
 // Quit implements resident.Window.
 func (w *Window) Quit() { fyne.Do(w.app.Quit) }
 
-// stop ends a review too.
+// stop ends a review. Otherwise it stops the speech or, if there is none, closes the view.
 func (w *Window) stop() {
-	if w.narrator.Stop(); w.leave != nil {
+	switch wasBusy := w.narrator.Stop(); {
+	case w.current == w.views[menuView], !wasBusy && w.current != w.views[describeView]:
+		w.visit(w.views[describeView])
+	case w.leave != nil && w.current == w.views[describeView]:
 		w.leave()
 	}
 }
 
-func (w *Window) toggleLogin() {
-	if err := autostart.Set(!autostart.On()); err != nil {
+func (w *Window) setLogin(on bool) {
+	if err := autostart.Set(on); err != nil {
 		w.narrator.Warn(narrator.Trouble(err))
-		return
 	}
-	w.status.SetText(narrator.AtLogin(autostart.On()))
-	w.narrator.Announce(narrator.AtLogin(autostart.On()))
+	w.adopt(w.narrator.Settings())
 	w.FillTray()
 }
 
 // FillTray gives the tray icon its menu. All of it is in the window too, since there may be no tray.
 func (w *Window) FillTray() {
 	if tray, has := w.app.(desktop.App); has {
+		keys := hotkey.Changed(w.narrator.Settings().Keys)
+		item := func(name string, act action.Action, do func()) *fyne.MenuItem {
+			if key, bound := keys[act]; bound {
+				name = narrator.WithKey(name, key.String())
+			}
+			return fyne.NewMenuItem(name, do)
+		}
 		tray.SetSystemTrayMenu(fyne.NewMenu(w.Title(),
-			fyne.NewMenuItem(narrator.NameShow, func() { w.Review(func() {}) }),
-			fyne.NewMenuItem(narrator.NameStop, w.narrator.Stop),
-			&fyne.MenuItem{Label: narrator.NameLogin, Checked: autostart.On(), Action: w.toggleLogin},
+			item(narrator.NameShow, action.Review, func() { w.Review(func() {}) }),
+			item(narrator.NameStop, action.Stop, func() { w.narrator.Stop() }),
+			&fyne.MenuItem{Label: narrator.NameLogin, Checked: autostart.On(), Action: func() { w.setLogin(!autostart.On()) }},
 			&fyne.MenuItem{Label: narrator.NameQuit, IsQuit: true, Action: w.app.Quit},
 		))
 	}

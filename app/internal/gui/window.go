@@ -3,136 +3,202 @@ package gui
 
 import (
 	"image"
-	"image/color"
+	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
+	"descry/app/internal/a11y"
 	"descry/app/internal/gui/controls"
 	"descry/app/internal/narrator"
+	"descry/app/internal/settings"
 )
 
-// Window is a narrator.View.
+// Window has several views, and shows one at a time.
 type Window struct {
 	fyne.Window
 	app      fyne.App
 	narrator *narrator.Narrator
+	tree     *a11y.Publisher
 	group    *controls.Group
 
-	picture                    *controls.Picture
-	result, status             *controls.Text
-	question, path             *controls.Field
-	download                   *controls.Button
-	choosing, showing, inFront bool
+	views    []*view
+	current  *view
+	commands []controls.Command
+	status   *controls.Text
+
+	describing describing
+	choices    choices
+	panel      panel
+
+	id                                    uint64
+	choosing, showing, inFront, publishes bool
 	// leave is nil unless a review is under way.
 	leave func()
 }
 
-// New makes the window, and a narrator that reports to it. The caller starts and closes that.
-func New(app fyne.App, config narrator.Config) (*Window, *narrator.Narrator) {
-	app.Settings().SetTheme(largeType{theme.DefaultTheme()})
-	w := &Window{app: app, Window: app.NewWindow(app.Metadata().Name)}
-	config.View = view{w}
-	w.narrator = narrator.New(config)
-	w.group = controls.NewGroup(w.Canvas(), func(about controls.About, value string) {
-		w.narrator.Announce(narrator.Focused(about.Name, string(about.Role), about.Key.String(), value))
-	})
-	w.SetContent(w.layOut(app))
+// view is one page of the window.
+type view struct {
+	id   uint64
+	name string
+	key  controls.Key
+	tab  *controls.Button
+	rows []controls.Row
+	// first gets the focus.
+	first controls.Control
+	// commands apply in this view alone, and come before the window's.
+	commands []controls.Command
+	// refresh, if set, is called when it is shown, and while it is whenever a list changes.
+	refresh func()
+}
+
+// The places of the views.
+const (
+	describeView = iota
+	folderView
+	historyView
+	settingsView
+	menuView
+)
+
+// New makes the window, and a narrator that reports to it. The caller starts and closes that. The tree may be nil.
+func New(app fyne.App, config narrator.Config, tree *a11y.Publisher) (*Window, *narrator.Narrator) {
+	app.Settings().SetTheme(lookOf(config.Settings))
+	w := &Window{app: app, tree: tree, id: a11y.NewIDs(1), Window: app.NewWindow(app.Metadata().Name)}
+	config.View = relay{w}
+	n := narrator.New(config)
+	w.narrator, w.group = n, &controls.Group{
+		Canvas: w.Canvas(), Changed: w.publishSoon, Offer: tree.Offer,
+		Commands: func() []controls.Command { return slices.Concat(w.current.commands, w.commands) },
+		Focused:  func(control controls.Control) { n.Echo(narrator.Focused(controls.Describe(control))) },
+		Altered:  func(control controls.Control) { n.Echo(narrator.Value(controls.Describe(control))) },
+		Passed:   func(text string) { n.Echo(narrator.Spelled(text)) },
+	}
+	w.status = w.group.Text(narrator.NameStatus, controls.Plain, 2)
+	w.views = []*view{w.describeView(), w.folderView(), w.historyView(), w.settingsView(), w.menuView()}
+	for _, one := range w.views {
+		one.id, one.tab = a11y.NewIDs(1), w.group.Button(controls.Command{Name: one.name, Key: one.key, Do: func() { w.visit(one) }})
+		w.commands = append(w.commands, one.tab.Command)
+	}
+	w.commands = append(w.commands, w.windowCommands()...)
+	w.SetPadded(false)
+	w.turnTo(w.views[0])
+	w.adopt(config.Settings)
+	w.Resize(fyne.NewSize(1000, 740))
+	w.SetMaster()
 	w.SetOnDropped(func(_ fyne.Position, items []fyne.URI) {
 		paths := make([]string, len(items))
 		for i, item := range items {
 			paths[i] = item.Path()
 		}
-		w.narrator.Describe(paths)
+		w.describe(paths)
 	})
-	w.group.Bind(control(fyne.KeyQ), app.Quit)
 	app.Lifecycle().SetOnEnteredForeground(func() {
 		w.inFront = true
-		w.narrator.SeekPermission()
+		w.publishSoon()
+		n.SeekPermission()
 	})
-	app.Lifecycle().SetOnExitedForeground(func() { w.inFront = false })
-	w.group.FocusQuietly(w.result)
-	w.Resize(fyne.NewSize(960, 760))
-	w.SetMaster()
-	return w, w.narrator
+	app.Lifecycle().SetOnExitedForeground(func() {
+		w.inFront = false
+		w.publishSoon()
+	})
+	return w, n
 }
 
 func control(name fyne.KeyName) controls.Key { return controls.Key{Name: name, Control: true} }
 
-// layOut puts the controls in the order that Tab visits them.
-func (w *Window) layOut(app fyne.App) fyne.CanvasObject {
-	g, n := w.group, w.narrator
-	w.picture = g.Picture(narrator.NamePicture)
-	w.result = g.Text(narrator.NameResult, theme.SizeNameHeadingText, 3)
-	w.result.SetText(narrator.Invitation)
-	w.download = g.Button(narrator.NameDownload, theme.DownloadIcon(), control(fyne.KeyD), n.Download)
-	w.download.Hide()
-	buttons := container.NewGridWithRows(1,
-		g.Button(narrator.NameOpen, theme.FolderOpenIcon(), control(fyne.KeyO), w.choose),
-		g.Button(narrator.NameRepeat, theme.MediaReplayIcon(), control(fyne.KeyR), n.Repeat),
-		g.Button(narrator.NameStop, theme.MediaStopIcon(), controls.Key{Name: fyne.KeyEscape}, w.stop),
-		g.Button(narrator.NameCopy, theme.ContentCopyIcon(), control(fyne.KeyC), func() { n.Copy(app.Clipboard().SetContent) }),
-		g.Button(narrator.NameSlower, theme.MediaFastRewindIcon(), control(fyne.KeyDown), func() { n.ChangeRate(-1) }),
-		g.Button(narrator.NameFaster, theme.MediaFastForwardIcon(), control(fyne.KeyUp), func() { n.ChangeRate(1) }),
-	)
-	further := container.NewGridWithRows(1,
-		g.Button(narrator.NameRead, theme.DocumentIcon(), control(fyne.KeyT), n.Read),
-		g.Button(narrator.NameMore, theme.InfoIcon(), control(fyne.KeyM), n.More),
-		g.Button(narrator.NamePause, theme.MediaPauseIcon(), control(fyne.KeyP), n.Pause),
-		g.Button(narrator.NameBack, theme.MediaSkipPreviousIcon(), control(fyne.KeyB), func() { n.Skip(-1) }),
-		g.Button(narrator.NameNext, theme.MediaSkipNextIcon(), control(fyne.KeyN), func() { n.Skip(1) }),
-		g.Button(narrator.NameLogin, theme.LoginIcon(), controls.Key{}, w.toggleLogin),
-	)
-	w.question = g.Field(narrator.NameQuestion, control(fyne.KeyK), func(text string) {
-		w.question.SetText("")
-		n.Ask(text)
-	})
-	w.path = g.Field(narrator.NamePath, control(fyne.KeyL), func(text string) {
-		w.path.SetText("")
-		n.Describe(typedPaths(text))
-	})
-	w.status = g.Text(narrator.NameStatus, theme.SizeNameText, 1)
-	return container.NewBorder(nil, container.NewVBox(w.result, w.download, buttons, further, w.question, w.path, w.status), nil, nil, w.picture)
-}
-
-// view moves the narrator's calls to the window's thread.
-type view struct{ window *Window }
-
-func (v view) Show(picture image.Image, text string) {
-	fyne.Do(func() {
-		v.window.picture.SetImage(picture)
-		v.window.result.SetText(text)
-	})
-}
-
-func (v view) Status(text string) { fyne.Do(func() { v.window.status.SetText(text) }) }
-
-func (v view) OfferDownload(offered bool) {
-	fyne.Do(func() {
-		w := v.window
-		if !offered && w.Canvas().Focused() == w.download {
-			w.group.FocusQuietly(w.result)
+func (w *Window) windowCommands() []controls.Command {
+	resize := func(steps int) func() {
+		return func() {
+			at, _ := slices.BinarySearch(settings.TextSizes, w.narrator.Settings().TextSize)
+			size := settings.TextSizes[max(0, min(len(settings.TextSizes)-1, at+steps))]
+			w.narrator.Change(func(s *settings.Settings) { s.TextSize = size })
+			w.narrator.Announce(narrator.Percent(size))
 		}
-		w.download.Hidden = !offered
-		w.Content().Refresh()
+	}
+	return []controls.Command{
+		{Name: narrator.NameSlower, Key: control(fyne.KeyDown), Do: func() { w.narrator.ChangeRate(-1) }},
+		{Name: narrator.NameFaster, Key: control(fyne.KeyUp), Do: func() { w.narrator.ChangeRate(1) }},
+		{Name: narrator.NameLarger, Key: control(fyne.KeyEqual), Do: resize(1)},
+		{Name: narrator.NameSmaller, Key: control(fyne.KeyMinus), Do: resize(-1)},
+		{Name: narrator.NameHelp, Key: controls.Key{Name: fyne.KeyF1}, Do: w.help},
+		{Name: narrator.NameQuit, Key: control(fyne.KeyQ), Do: w.app.Quit},
+	}
+}
+
+// turnTo shows a view, and says nothing.
+func (w *Window) turnTo(wanted *view) {
+	if wanted.refresh != nil {
+		wanted.refresh()
+	}
+	if w.current != wanted {
+		w.current = wanted
+		var tabs controls.Row
+		for _, one := range w.views {
+			one.tab.Marked, tabs.Controls = one == wanted, append(tabs.Controls, one.tab)
+		}
+		w.Canvas().Unfocus()
+		w.SetContent(controls.NewPage(slices.Concat([]controls.Row{tabs}, wanted.rows, []controls.Row{row(w.status)})...))
+		w.arrange()
+		w.group.FocusQuietly(wanted.first)
+	}
+}
+
+// visit is the user's going to a view.
+func (w *Window) visit(wanted *view) {
+	w.turnTo(wanted)
+	w.group.FocusQuietly(wanted.first)
+	w.narrator.Echo(narrator.Arrived(wanted.name, controls.Describe(wanted.first)))
+}
+
+// arrange shows the buttons whose commands apply, and makes room for them.
+func (w *Window) arrange() {
+	for _, one := range w.current.rows {
+		for _, part := range one.Controls {
+			if button, is := part.(*controls.Button); is {
+				if button.Hidden = !button.Command.Applies(); button.Hidden && w.group.Last() == button {
+					w.group.FocusQuietly(w.current.first)
+				}
+			}
+		}
+	}
+	if page, is := w.Content().(*controls.Page); is {
+		page.Arrange()
+	}
+	w.publishSoon()
+}
+
+func row(all ...controls.Control) controls.Row { return controls.Row{Controls: all} }
+
+func growing(share float32, all ...controls.Control) controls.Row {
+	return controls.Row{Controls: all, Grow: share}
+}
+
+func (w *Window) buttons(commands ...controls.Command) (buttons controls.Row) {
+	for _, command := range commands {
+		buttons.Controls = append(buttons.Controls, w.group.Button(command))
+	}
+	return buttons
+}
+
+// say shows a message too, for someone who reads.
+func (w *Window) say(text string) {
+	w.status.SetText(text)
+	w.narrator.Announce(text)
+}
+
+// publishSoon publishes once for all the changes that one event makes.
+func (w *Window) publishSoon() {
+	if w.tree == nil || w.publishes {
+		return
+	}
+	w.publishes = true
+	go fyne.Do(func() {
+		w.publishes = false
+		var whole image.Rectangle
+		whole.Max.X, whole.Max.Y = w.Canvas().PixelCoordinateForPosition(fyne.NewPos(w.Canvas().Size().Components()))
+		w.tree.Update(a11y.Node{
+			ID: w.id, Role: a11y.Window, Name: w.Title(), Bounds: whole, Hidden: !w.showing, Focused: w.showing && w.inFront,
+			Children: []a11y.Node{{ID: w.current.id, Role: a11y.Panel, Name: w.current.name, Bounds: whole, Children: w.group.Tree()}},
+		}, cornerOf(w.handle()))
 	})
-}
-
-// largeType is a theme for people with low vision.
-type largeType struct{ fyne.Theme }
-
-// Color makes the focus plain to see; Fyne's own is a faint tint.
-func (t largeType) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
-	if name == theme.ColorNameFocus {
-		return color.NRGBA{G: 0x6c, B: 0xff, A: 0xb0}
-	}
-	return t.Theme.Color(name, variant)
-}
-
-func (t largeType) Size(name fyne.ThemeSizeName) float32 {
-	if name == theme.SizeNameHeadingText {
-		return 34
-	}
-	return 1.4 * t.Theme.Size(name)
 }

@@ -4,6 +4,7 @@ package hotkey
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,6 +108,19 @@ func Changed(changes Bindings) Bindings {
 		}
 	}
 	return keys
+}
+
+// With returns a user's changes and one more, unless that key is another action's.
+func (b Bindings) With(act action.Action, key Key) (Bindings, error) {
+	for other, used := range Changed(b) {
+		if used == key && other != act {
+			return nil, fmt.Errorf("%s is already the key for %s; first give that another, or %s", key, other, None)
+		}
+	}
+	changes := Bindings{}
+	maps.Copy(changes, b)
+	changes[act] = key
+	return changes, nil
 }
 
 // Outcome is what came of asking for keys.

@@ -32,9 +32,10 @@ type Message struct {
 	Action action.Action `json:"action,omitempty"`
 	// Start is a second start of the program.
 	Start *Start `json:"start,omitempty"`
-	// Rebind says that the keys have been changed, and Last asks for the last result.
-	Rebind bool `json:"rebind,omitempty"`
-	Last   bool `json:"last,omitempty"`
+	// Reload says that the settings have been changed. Last asks for the last result, and KeyTrouble for what is wrong with the keys.
+	Reload     bool `json:"reload,omitempty"`
+	KeyTrouble bool `json:"key_trouble,omitempty"`
+	Last       bool `json:"last,omitempty"`
 }
 
 // Start is how the program was started.

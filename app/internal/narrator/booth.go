@@ -4,76 +4,71 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
-	"descry/app/internal/child"
 	"descry/models"
 	"descry/speech"
 )
 
 const voiceRole = "voice"
 
-// line is text for a voice to say. With none, the voice is only loaded.
+// line is text to say, or a sound to play. With neither, the voice is only loaded.
 type line struct {
 	Folders     models.Folders
 	Voice, Text string
+	Sound       speech.Sound
 	Rate        speech.Rate
+	Volume      float64
 }
 
 type take struct {
-	Sound  speech.Sound
-	Mishap *mishap
+	Mishap   *mishap
+	NoDevice bool
 }
 
-// booth runs a voice's model in a child process of its own, so that it can still speak when the desk has hung.
+// booth runs the voice and the sound device in a child process of their own.
+// It can still speak when the desk has hung, and a new one finds a device that has come back.
 type booth struct {
-	mutex sync.Mutex
-	voice speech.Voice
+	speaker speech.Speaker
+	// speaking keeps a line from starting before a cancelled one has stopped.
+	speaking, loading sync.Mutex
+	loaded            string
+	voice             speech.Voice
 }
 
-func (b *booth) synthesise(ctx context.Context, wanted line, answer func(take)) {
-	var made take
-	voice, err := b.open(wanted)
-	if err == nil && wanted.Text != "" {
-		made.Sound, err = voice.Synthesise(ctx, wanted.Text, wanted.Rate)
+func (b *booth) perform(ctx context.Context, wanted line, answer func(take)) {
+	var err error
+	b.speaker.SetRate(wanted.Rate)
+	b.speaker.SetVolume(wanted.Volume)
+	switch {
+	case wanted.Sound != nil:
+		err = b.speaker.Play(ctx, wanted.Sound)
+	case wanted.Text == "":
+		err = b.load(wanted)
+	default:
+		b.speaking.Lock()
+		defer b.speaking.Unlock()
+		err = b.speaker.Speak(ctx, wanted.Text)
 	}
+	if err != nil && ctx.Err() == nil {
+		answer(take{mishapOf(err, Trouble(err)), errors.Is(err, speech.ErrNoDevice)})
+	}
+}
+
+// load changes the voice. Until it has, the last one speaks, or espeak-ng.
+func (b *booth) load(wanted line) error {
+	b.loading.Lock()
+	defer b.loading.Unlock()
+	if b.loaded == wanted.Voice {
+		return nil
+	}
+	voice, err := speech.OpenVoice(models.NewStore(wanted.Folders), wanted.Voice)
 	if err != nil {
-		made.Mishap = mishapOf(err, Trouble(err))
+		return err
 	}
-	answer(made)
-}
-
-func (b *booth) open(wanted line) (speech.Voice, error) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.voice == nil {
-		voice, err := speech.OpenVoice(models.NewStore(wanted.Folders), wanted.Voice)
-		if err != nil {
-			return nil, err
-		}
-		b.voice = voice
+	last := b.voice
+	if b.loaded, b.voice = wanted.Voice, voice; last != nil {
+		defer func() { _ = last.Close() }() // It has been replaced, so a fault in it no longer matters.
 	}
-	return b.voice, nil
-}
-
-// distantVoice is the one in the booth. When it fails, a speech.Speaker says that sentence with espeak-ng.
-type distantVoice struct {
-	booth   child.Process[line, take]
-	folders models.Folders
-	name    string
-}
-
-func (v *distantVoice) Synthesise(ctx context.Context, text string, rate speech.Rate) (sound speech.Sound, failure error) {
-	const patience = 20 * time.Second
-	err := v.booth.Call(ctx, line{v.folders, v.name, text, rate}, patience, func(made take) {
-		if sound = made.Sound; made.Mishap != nil {
-			failure = made.Mishap
-		}
-	})
-	return sound, errors.Join(err, failure)
-}
-
-func (v *distantVoice) Close() error {
-	v.booth.Close()
+	b.speaker.SetVoice(voice)
 	return nil
 }

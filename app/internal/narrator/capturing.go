@@ -3,6 +3,7 @@ package narrator
 import (
 	"context"
 	"strings"
+	"time"
 
 	"descry/app/internal/screen"
 	"descry/app/internal/settings"
@@ -16,28 +17,37 @@ func (n *Narrator) ReadScreen(target screen.Target) { n.capture(target, read) }
 
 func (n *Narrator) capture(target screen.Target, what verb) {
 	n.startAfresh(func(ctx context.Context) {
-		shot, err := screen.Capture(ctx, target, n.mentionDialog)
-		switch {
+		if n.config.View.Unflash() {
+			time.Sleep(150 * time.Millisecond) // for what it covered to be drawn again
+		}
+		switch shot, err := screen.Capture(ctx, target, n.mentionDialog); {
 		case err != nil:
 			n.explain(ctx, Trouble(err))
 		case shot.Paths != nil:
 			n.describe(ctx, shot.Paths)
 		default:
-			seen := n.viewOf(shot)
-			if shot.Pixels == nil {
-				err = n.place(ctx, order{Verb: decode, Exhibit: seen.exhibit}, func(told report) { seen.preview = told.Preview })
-			}
-			if err != nil {
-				n.explain(ctx, Trouble(err))
-			} else if n.awaitModel(ctx) {
-				n.tell(ctx, seen, order{Verb: what})
-			}
+			n.speakOfShot(ctx, shot, what)
 		}
 	})
 }
 
+func (n *Narrator) speakOfShot(ctx context.Context, shot *screen.Shot, what verb) {
+	seen := n.viewOf(shot)
+	if shot.Pixels == nil {
+		if err := n.preview(ctx, seen); err != nil {
+			n.explain(ctx, Trouble(err))
+			return
+		}
+	}
+	// The panel would be taken for a change in a window that is being watched.
+	n.unlessCancelled(ctx, func() { seen.flashed = n.Settings().Panel && n.watch.Err() != nil && shot.Kind != sampleKind })
+	if n.awaitModel(ctx) {
+		n.tell(ctx, seen, order{Verb: what, Full: n.Settings().FullDetail})
+	}
+}
+
 func (n *Narrator) viewOf(shot *screen.Shot) *viewed {
-	seen := &viewed{exhibit: exhibit{ID: n.exhibits.Add(1), Path: Source(shot), Shot: shot}, status: lookedAt(shot, nil)}
+	seen := &viewed{exhibit: exhibit{ID: n.exhibits.Add(1), Path: Source(shot), Shot: shot}, status: lookedAt(shot, nil), name: whatIs(shot)}
 	if shot.Pixels != nil {
 		seen.preview = shot.Pixels
 	}
@@ -48,15 +58,14 @@ func (n *Narrator) mentionDialog() { n.queue.Append(DialogWaiting) }
 
 // SeekPermission has a desktop that asks before the first capture ask now. Call it while our window has the focus, since GNOME refuses otherwise.
 func (n *Narrator) SeekPermission() {
-	if !screen.NeedsPermission() || n.config.Settings.CaptureAllowed || n.sought.Swap(true) {
+	if !screen.NeedsPermission() || n.Settings().CaptureAllowed || n.sought.Swap(true) {
 		return
 	}
 	n.working.Go(func() {
 		_, err := screen.Capture(n.lifetime, screen.Target{Kind: screen.Whole}, n.mentionDialog)
 		if err == nil {
-			err = settings.Change(n.config.Store.Folders(), func(s *settings.Settings) { s.CaptureAllowed = true })
-		}
-		if err != nil && n.lifetime.Err() == nil {
+			n.Change(func(s *settings.Settings) { s.CaptureAllowed = true })
+		} else if n.lifetime.Err() == nil {
 			n.Warn(Trouble(err))
 		}
 	})
@@ -69,6 +78,7 @@ func (n *Narrator) SetLocked(locked bool) {
 	n.locked = locked
 	n.cancelJob()
 	n.recital.mute(locked)
+	n.config.View.Unflash()
 }
 
 // ToggleWatch starts describing the window in front each time that it changes, or stops.
@@ -83,6 +93,7 @@ func (n *Narrator) ToggleWatch() {
 	ctx, cancel := context.WithCancel(n.lifetime)
 	n.watch, n.cancelWatch, n.asked = ctx, cancel, true
 	n.Announce(watchOn)
+	n.config.View.Unflash()
 	n.working.Go(func() {
 		defer cancel()
 		var last string

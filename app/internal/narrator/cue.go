@@ -21,8 +21,8 @@ var tick = func() speech.Sound {
 // markWork ticks at once, and then each second that nothing is being said, until ctx is done.
 func (n *Narrator) markWork(ctx context.Context) {
 	for wanted := true; ; wanted = n.queue.Idle() && !n.recital.paused() {
-		if wanted {
-			_ = n.config.Mouth.Play(ctx, tick) // Speech reports a missing device.
+		if wanted && n.config.Output == nil {
+			_ = n.mouth.perform(ctx, line{Sound: tick}) // Speech reports a missing device.
 		}
 		select {
 		case <-time.After(time.Second):

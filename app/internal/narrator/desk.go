@@ -88,6 +88,13 @@ func (d *desk) prepare(ctx context.Context, model *captioner.Captioner) error {
 }
 
 func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, tell func(report)) error {
+	if job.Background {
+		s, err := open(job.Exhibit)
+		if err != nil {
+			return err
+		}
+		return speakOf(ctx, model, s, job, func(passage string) { tell(report{Passage: passage, Taken: s.Picture.Taken}) })
+	}
 	if err := d.looking.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -97,16 +104,16 @@ func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, 
 		return err
 	}
 	if job.Verb == decode {
-		const largest = 1400
+		const largest = 2400 // enough to zoom into
 		tell(report{Preview: imaging.Fit(s.Picture.Image, largest, largest, imaging.Box)})
 		return nil
 	}
-	if s.OneOfMany, s.recall = job.Exhibit.OneOfMany, d.memory.recall; s.Scene == nil {
+	if s.recall = d.memory.recall; s.Scene == nil {
 		s.Scene = s.recall(s.Picture.Image, s.scene(model))
 	}
 	say := func(passage string) {
 		aimed := s.Shot != nil && s.at > 0 && s.spots[s.at-1].isAimOf(s.Shot)
-		tell(report{Passage: passage, Spot: s.at, Spots: len(s.spots), Sole: aimed || job.Verb == step})
+		tell(report{Passage: passage, Spot: s.at, Spots: len(s.spots), Sole: aimed || job.Verb == step, Taken: s.Picture.Taken})
 	}
 	request := captioner.Request{Full: job.Full}
 	switch {
@@ -141,16 +148,18 @@ func (d *desk) subject(shown exhibit) (s *Subject, err error) {
 	if s = d.memory.subject(shown.ID); s != nil {
 		return s, nil
 	}
-	if shown.Shot != nil {
-		s, err = SubjectOf(shown.Shot)
-	} else {
-		s = &Subject{Path: shown.Path}
-		s.Picture, err = picture.Open(shown.Path)
-	}
-	if err == nil {
+	if s, err = open(shown); err == nil {
 		d.memory.keep(shown.ID, s)
 	}
 	return s, err
+}
+
+func open(shown exhibit) (*Subject, error) {
+	if shown.Shot != nil {
+		return SubjectOf(shown.Shot)
+	}
+	photo, err := picture.Open(shown.Path)
+	return &Subject{Path: shown.Path, Picture: photo}, err
 }
 
 // SubjectOf decodes a shot that has no paths.

@@ -3,17 +3,25 @@ package narrator
 import (
 	"context"
 	"image"
+	"slices"
 
+	"descry/app/internal/history"
+	"descry/app/internal/screen"
 	"descry/app/internal/sources"
+	"descry/assets"
 	"descry/captioner"
 )
 
-// viewed is a picture that has been spoken of. The narrator's lock guards all but its exhibit and status.
+// viewed is a picture that has been spoken of. The narrator's lock guards the fields from spots on.
 type viewed struct {
 	exhibit
 	// status says which picture it is.
 	status  string
 	preview image.Image
+	// name and file are for the history. flashed means that results go on the large-type panel too.
+	name    string
+	file    history.File
+	flashed bool
 	// spots is how many pictures are within it. chosen counts from 1 to the one that follow-ups are about, and is 0 for the whole.
 	spots, chosen int
 	// marks has the picture that each passage of the last result was about.
@@ -65,29 +73,42 @@ func (n *Narrator) Describe(paths []string) {
 
 func (n *Narrator) describe(ctx context.Context, paths []string) {
 	all := sources.Expand(ctx, paths)
-	for i, source := range all {
-		seen := &viewed{exhibit: exhibit{ID: n.exhibits.Add(1), Path: source.Path, OneOfMany: len(all) > 1}, status: position(source.Path, i+1, len(all))}
-		err := source.Fault
-		if err == nil {
-			err = n.place(ctx, order{Verb: decode, Exhibit: seen.exhibit}, func(told report) { seen.preview = told.Preview })
-		}
-		if err == nil && i == 0 {
-			n.unlessCancelled(ctx, func() { n.config.View.Show(seen.preview, looking) })
-		}
-		if err == nil && !n.awaitModel(ctx) {
-			n.unlessCancelled(ctx, func() { n.unanswered = paths })
-			return
-		}
-		say := n.teller(ctx, seen, i > 0)
-		if err == nil {
-			err = n.place(ctx, order{Verb: describe, Exhibit: seen.exhibit}, say)
-		}
-		if ctx.Err() != nil {
-			return
-		} else if err != nil {
-			say(report{Passage: Unreadable(source.Path, err)})
-		}
+	if len(all) == 0 {
+		return
 	}
+	path, err := all[0].Path, all[0].Fault
+	seen := &viewed{exhibit: exhibit{ID: n.exhibits.Add(1), Path: path}, status: Name(path), name: Name(path), file: fileOf(path)}
+	if len(all) == 1 && err == nil {
+		err = n.preview(ctx, seen)
+	}
+	switch {
+	case len(all) == 1 && err != nil:
+		n.explain(ctx, Unreadable(path, err))
+	case !n.awaitModel(ctx):
+		n.unlessCancelled(ctx, func() { n.unanswered = paths })
+	case len(all) > 1:
+		n.describeAll(ctx, all)
+	default:
+		n.tell(ctx, seen, order{Verb: describe, Full: n.Settings().FullDetail})
+	}
+}
+
+// Sample describes the picture that comes with the program.
+func (n *Narrator) Sample() {
+	n.startAfresh(func(ctx context.Context) {
+		n.speakOfShot(ctx, &screen.Shot{Kind: sampleKind, Encoded: assets.Sample}, describe)
+	})
+}
+
+const sampleKind screen.Kind = "sample"
+
+// preview shows a picture while it is being worked on.
+func (n *Narrator) preview(ctx context.Context, seen *viewed) error {
+	err := n.place(ctx, order{Verb: decode, Exhibit: seen.exhibit}, func(told report) { seen.preview = told.Preview })
+	if err == nil {
+		n.unlessCancelled(ctx, func() { n.config.View.Show(seen.preview, looking) })
+	}
+	return err
 }
 
 // teller returns a function that shows and says a result as it comes.
@@ -108,7 +129,10 @@ func (n *Narrator) teller(ctx context.Context, seen *viewed, inTurn bool) func(r
 			if seen.marks, seen.spots = append(seen.marks, told.Spot), max(seen.spots, told.Spots); told.Sole {
 				seen.chosen = told.Spot
 			}
-			n.config.View.Show(seen.preview, n.recital.add(told.Passage, first))
+			text := n.recital.add(told.Passage, first)
+			if n.config.View.Show(seen.preview, text); seen.flashed {
+				n.config.View.Flash(text)
+			}
 			n.config.View.Status(seen.status)
 		})
 		first = false
@@ -124,9 +148,15 @@ func (n *Narrator) explain(ctx context.Context, reason string) {
 func (n *Narrator) tell(ctx context.Context, seen *viewed, job order) {
 	say := n.teller(ctx, seen, false)
 	job.Exhibit = seen.exhibit
-	job.Exhibit.OneOfMany = false
-	if err := n.place(ctx, job, say); err != nil {
+	var result account
+	if err := n.place(ctx, job, func(told report) { say(told); result.add(told) }); err != nil {
 		say(report{Passage: Unreadable(seen.Path, err)})
+	}
+	if result.passages != nil {
+		if job.Question != "" {
+			result.passages = slices.Insert(result.passages, 0, Sentence(job.Question))
+		}
+		n.record(result.entry(seen.name, seen.file, 0))
 	}
 }
 

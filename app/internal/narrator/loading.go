@@ -3,11 +3,10 @@ package narrator
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"descry/app/internal/child"
 	"descry/models"
-	"descry/speech"
 )
 
 // attempt is one try at loading the captioner. Once done is closed, loaded says how it went.
@@ -33,6 +32,7 @@ func (n *Narrator) load(mayDownload bool) *attempt {
 		if mayDownload {
 			n.working.Go(func() {
 				if <-current.done; current.loaded {
+					n.openVoice(true)
 					n.equip(true)
 				}
 			})
@@ -45,6 +45,9 @@ func (n *Narrator) load(mayDownload bool) *attempt {
 		err := n.open(mayDownload)
 		started.loaded = err == nil
 		close(started.done)
+		if errors.Is(err, child.ErrClosed) { // Another model has been chosen.
+			return
+		}
 		if n.announceLoad(err); err == nil {
 			n.equip(mayDownload)
 		}
@@ -54,48 +57,25 @@ func (n *Narrator) load(mayDownload bool) *attempt {
 
 // equip loads the sorter, or fetches it, while pictures are already being described.
 func (n *Narrator) equip(mayDownload bool) {
-	err := n.fetching(mayDownload, func() error { return n.place(n.lifetime, order{Verb: prepare}, nil) })
-	if err == nil || n.lifetime.Err() != nil {
-		return
+	switch err := n.fetching(mayDownload, func() error { return n.place(n.lifetime, order{Verb: prepare}, nil) }); {
+	case n.lifetime.Err() != nil || errors.Is(err, child.ErrClosed):
+	case err != nil:
+		n.offer(err, Unsorted(err))
+	case mayDownload:
+		n.endDownload()
+		n.config.View.Offer(NoDownload)
 	}
-	said := Unsorted(err)
-	if listing, fetchable := Fetchable(err); fetchable {
-		said = fmt.Sprintf(downloadOffer, said, Size(listing.Size()))
-	}
-	n.config.View.OfferDownload(mendedByDownload(err))
-	n.Warn(said)
 }
 
-// fetching runs open. If that lacks a model, and the user has agreed, it fetches it and runs open again.
-func (n *Narrator) fetching(mayDownload bool, open func() error) error {
-	err := open()
-	if listing, fetchable := Fetchable(err); fetchable && mayDownload {
-		if err = n.config.Store.Pull(n.lifetime, listing); err == nil {
-			err = open()
-		}
+func (n *Narrator) openVoice(mayDownload bool) {
+	err := n.fetching(mayDownload && n.wantsVoice(), func() error { return n.mouth.load(n.lifetime) })
+	if err != nil && !errors.Is(err, models.ErrNotInstalled) && !errors.Is(err, context.Canceled) && n.lifetime.Err() == nil {
+		n.Warn(PlainVoice(err))
 	}
-	return err
-}
-
-func mendedByDownload(err error) bool {
-	_, fetchable := Fetchable(err)
-	_, interrupted := errors.AsType[*models.DownloadError](err)
-	_, full := errors.AsType[*models.SpaceError](err)
-	return fetchable || interrupted || full
 }
 
 func (n *Narrator) open(mayDownload bool) error {
-	if !speech.IsESpeak(n.voice.name) {
-		err := n.fetching(mayDownload, func() error {
-			_, err := n.voice.Synthesise(n.lifetime, "", speech.NormalRate)
-			return err
-		})
-		if err == nil {
-			n.config.Mouth.SetVoice(&n.voice)
-		} else if !errors.Is(err, models.ErrNotInstalled) && n.lifetime.Err() == nil {
-			n.Warn(PlainVoice(err))
-		}
-	}
+	n.openVoice(mayDownload)
 	return n.fetching(mayDownload, func() error { return n.place(n.lifetime, order{Verb: load}, nil) })
 }
 
@@ -111,33 +91,18 @@ func (n *Narrator) rewarm(lived time.Duration) {
 }
 
 func (n *Narrator) announceLoad(err error) {
-	listing, fetchable := Fetchable(err)
-	n.config.View.OfferDownload(mendedByDownload(err))
 	switch {
 	case n.lifetime.Err() != nil:
 	case err != nil:
-		said := Trouble(err)
-		if fetchable {
-			said = fmt.Sprintf(downloadOffer, said, Size(listing.Size()+n.missingSize(n.config.Settings.Voice)+n.missingSize(models.Sorter)))
-		}
-		n.config.View.Show(nil, said)
-		n.Warn(said)
+		n.config.View.Show(nil, n.offer(err, Trouble(err)))
 	default:
 		n.mutex.Lock()
 		defer n.mutex.Unlock()
 		if !n.asked {
 			n.config.View.Show(nil, Invitation)
-			n.queue.Append(ready)
+			n.queue.Append(ready + map[bool]string{false: " " + trySample}[n.Settings().Welcomed])
 		}
 	}
-}
-
-func (n *Narrator) missingSize(name string) int64 {
-	if _, err := n.config.Store.Find(name); err == nil {
-		return 0
-	}
-	listing, _ := models.Listed(name)
-	return listing.Size()
 }
 
 // awaitModel reports false if the model could not be loaded, which has then been said, or if ctx is cancelled.
@@ -156,19 +121,6 @@ func (n *Narrator) awaitModel(ctx context.Context) bool {
 	}
 }
 
-// Download is the user's agreement to fetch what is missing. It then describes what was waiting for that.
-func (n *Narrator) Download() {
-	n.config.View.OfferDownload(false)
-	n.recital.interrupt()
-	n.mutex.Lock()
-	waiting := n.unanswered
-	n.asked = n.asked && n.attempt != nil && !n.attempt.failed() || waiting != nil
-	n.mutex.Unlock()
-	if n.load(true); waiting != nil {
-		n.Describe(waiting)
-	}
-}
-
 // Close stops all work, waits for it, and frees the models.
 func (n *Narrator) Close() error {
 	n.mutex.Lock()
@@ -179,5 +131,6 @@ func (n *Narrator) Close() error {
 	n.recital.mute(true)
 	err := n.queue.Wait(context.Background())
 	n.desk.Close()
-	return errors.Join(err, n.voice.Close())
+	n.mouth.booth.Close()
+	return err
 }

@@ -10,7 +10,7 @@ import (
 
 // memory keeps the last few pictures, so that one that has not changed is answered at once.
 type memory struct {
-	// subjects has the last two: one of a folder is worked on while the one before is shown.
+	// subjects has the last two: one of a folder is decoded while the one before is shown.
 	subjects [2]*Subject
 	ids      [2]uint64
 	// scenes has the newest first.

@@ -1,14 +1,15 @@
 package narrator
 
 import (
+	"cmp"
 	"context"
 	"image"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"descry/app/internal/child"
+	"descry/app/internal/history"
 	"descry/app/internal/settings"
 	"descry/models"
 	"descry/speech"
@@ -19,24 +20,27 @@ type View interface {
 	// Show replaces the picture, which may be nil, and the text.
 	Show(picture image.Image, text string)
 	Status(text string)
-	OfferDownload(offered bool)
-}
-
-// Mouth is an output whose voice and rate can change, such as a speech.Speaker.
-type Mouth interface {
-	speech.Output
-	SetVoice(speech.Voice)
-	SetRate(speech.Rate)
-	Play(context.Context, speech.Sound) error
+	Offer(Download)
+	// Listed says that the history, or a folder's list, has changed.
+	Listed()
+	Adopt(settings.Settings)
+	// Flash shows text over other programs. Unflash hides it at once, and reports whether it was showing.
+	Flash(text string)
+	Unflash() bool
 }
 
 // Config is what a Narrator works with.
 type Config struct {
 	Store    *models.Store
 	Settings settings.Settings
-	Device   string
-	View     View
-	Mouth    Mouth
+	// Device, if set, is used in place of that in the settings.
+	Device string
+	View   View
+	// Reader may be nil. Output, if set, speaks in place of every voice.
+	Reader ScreenReader
+	Output speech.Output
+	// Adopted, if set, is told of each change to the settings.
+	Adopted func(was, is settings.Settings)
 	// Log gets a line for the device chosen, and for each fault.
 	Log func(line string)
 }
@@ -52,36 +56,43 @@ type Narrator struct {
 	closing  context.CancelFunc
 	working  sync.WaitGroup
 
-	desk     child.Process[order, report]
-	voice    distantVoice
-	exhibits atomic.Uint64
-	sought   atomic.Bool // permission to capture
+	desk       child.Process[order, report]
+	mouth      mouth
+	history    *history.Store
+	precedence precedence
+	settings   atomic.Pointer[settings.Settings]
+	changing   sync.Mutex
+	exhibits   atomic.Uint64
+	sought     atomic.Bool // permission to capture
 
 	mutex sync.Mutex
 	// job and watch are done unless they are under way.
 	job, watch             context.Context
 	cancelJob, cancelWatch context.CancelFunc
 	attempt                *attempt
-	rate                   speech.Rate
-	locked                 bool
-	asked                  bool     // a greeting would then be in the way
-	shown, watched         *viewed  // the last picture, and the last that watching described
-	unanswered             []string // paths that wait for a download
+	batch                  *batch
+	// download is done unless the user has agreed to one, and not paused it.
+	download       context.Context
+	pauseDownload  context.CancelFunc
+	locked         bool
+	asked          bool     // a greeting would then be in the way
+	shown, watched *viewed  // the last picture, and the last that watching described
+	unanswered     []string // paths that wait for a download
 }
 
 // New returns a narrator that does nothing until Start.
 func New(config Config) *Narrator {
-	n := &Narrator{config: config, rate: config.Settings.Rate}
+	n := &Narrator{config: config, history: history.New(config.Store.Folders())}
+	n.settings.Store(&config.Settings)
 	n.desk.Role, n.desk.Lost = deskRole, n.rewarm
-	n.voice.booth.Role, n.voice.folders, n.voice.name = voiceRole, config.Store.Folders(), config.Settings.Voice
+	n.mouth.booth.Role, n.mouth.reader, n.mouth.folders, n.mouth.settings = voiceRole, config.Reader, config.Store.Folders(), n.Settings
 	n.job, n.cancelJob = context.WithCancel(context.Background())
-	n.watch, n.cancelWatch = n.job, n.cancelJob
+	n.watch, n.cancelWatch, n.download, n.pauseDownload = n.job, n.cancelJob, n.job, n.cancelJob
 	n.cancelJob()
 	n.lifetime, n.closing = context.WithCancel(context.Background())
 	var once sync.Once
-	n.recital = newRecital(config.Mouth, func(err error) { once.Do(func() { n.report(Trouble(err)) }) })
+	n.recital = newRecital(cmp.Or[speech.Output](config.Output, &n.mouth), func(err error) { once.Do(func() { n.report(Trouble(err)) }) })
 	n.queue = n.recital.queue
-	config.Mouth.SetRate(n.rate)
 
 	var progress StoreProgress
 	var reporting sync.Mutex
@@ -98,21 +109,34 @@ func New(config Config) *Narrator {
 
 // Start loads the models, and describes any paths. It downloads only if the user has already agreed.
 func (n *Narrator) Start(paths []string, mayDownload bool) {
-	n.config.View.Status(starting)
-	n.queue.Say(starting)
+	chosen := n.Settings()
+	greeting := map[bool]string{true: starting, false: welcome}[chosen.Welcomed]
+	n.config.View.Status(greeting)
+	n.queue.Say(greeting)
+	if mayDownload = mayDownload || chosen.Downloading; mayDownload {
+		n.agree()
+	}
 	n.load(mayDownload)
+	n.working.Go(func() {
+		n.warnOf(n.history.Open())
+		n.config.View.Listed()
+		n.resume()
+	})
 	if len(paths) > 0 {
 		n.Describe(paths)
 	}
 }
 
-// Stop ends the speech, and the work on pictures.
-func (n *Narrator) Stop() {
+// Stop ends the speech, and all work but a folder's. It reports whether there was any.
+func (n *Narrator) Stop() (wasBusy bool) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
+	wasBusy = n.job.Err() == nil || !n.queue.Idle()
+	n.config.View.Unflash()
 	n.cancelJob()
 	n.recital.interrupt()
 	n.config.View.Status(stopped)
+	return wasBusy
 }
 
 // Repeat says the last result again.
@@ -138,7 +162,7 @@ func (n *Narrator) Skip(passages int) {
 func (n *Narrator) Copy(clipboard func(text string)) {
 	n.withLast(func(text string) {
 		clipboard(text)
-		n.Announce(copied)
+		n.Announce(Copied)
 	})
 }
 
@@ -153,7 +177,14 @@ func (n *Narrator) withLast(use func(string)) {
 	}
 }
 
-// Announce says something about the window itself, such as the name of the control with the focus.
+// Echo says what a screen reader would of the window's controls, unless one is running or the user has turned that off.
+func (n *Narrator) Echo(text string) {
+	if n.Settings().SelfVoice && !n.mouth.readerRuns() {
+		n.Announce(text)
+	}
+}
+
+// Announce says something that is not a result, in place of what is being said.
 func (n *Narrator) Announce(text string) {
 	n.recital.interrupt()
 	n.queue.Say(text)
@@ -195,20 +226,4 @@ func (n *Narrator) Warn(text string) {
 func (n *Narrator) report(text string) {
 	n.config.View.Status(text)
 	n.config.Log(text)
-}
-
-var rates = []speech.Rate{speech.SlowestRate, 0.75, speech.NormalRate, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4, 5, speech.FastestRate}
-
-// ChangeRate moves the rate by some steps, and stores it.
-func (n *Narrator) ChangeRate(steps int) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	at, _ := slices.BinarySearch(rates, n.rate)
-	n.rate = rates[max(0, min(len(rates)-1, at+steps))]
-	n.config.Mouth.SetRate(n.rate)
-	n.config.View.Status(rateName(n.rate))
-	n.recital.interject(rateName(n.rate))
-	if err := settings.Change(n.config.Store.Folders(), func(s *settings.Settings) { s.Rate = n.rate }); err != nil {
-		n.Warn(Trouble(err))
-	}
 }

@@ -14,7 +14,6 @@ import (
 	"descry/app/internal/settings"
 	"descry/models"
 	"descry/models/modelstest"
-	"descry/speech"
 )
 
 func TestMain(m *testing.M) {
@@ -28,12 +27,13 @@ type ear struct {
 	said chan string
 }
 
-func (ear) Show(image.Image, string)                 {}
-func (ear) Status(string)                            {}
-func (ear) OfferDownload(bool)                       {}
-func (ear) SetVoice(speech.Voice)                    {}
-func (ear) Play(context.Context, speech.Sound) error { return nil }
-func (ear) SetRate(speech.Rate)                      {}
+func (ear) Show(image.Image, string) {}
+func (ear) Status(string)            {}
+func (ear) Offer(Download)           {}
+func (ear) Listed()                  {}
+func (ear) Adopt(settings.Settings)  {}
+func (ear) Flash(string)             {}
+func (ear) Unflash() bool            { return false }
 
 func (e ear) Speak(_ context.Context, text string) error {
 	e.said <- text
@@ -48,7 +48,7 @@ func (e ear) next(part string) string {
 		case text := <-e.said:
 			if strings.Contains(text, part) {
 				return text
-			} else if text != starting && text != stillLoading && !strings.HasPrefix(text, "Preparing") && !strings.HasPrefix(text, "Waiting") && !strings.HasPrefix(text, "Downloading") {
+			} else if text != starting && text != welcome && text != stillLoading && !strings.HasPrefix(text, "Preparing") && !strings.HasPrefix(text, "Waiting") && !strings.HasPrefix(text, "Downloading") {
 				e.Fatalf("heard %q, want %q", text, part)
 			}
 		case <-time.After(5 * time.Minute):
@@ -60,7 +60,7 @@ func (e ear) next(part string) string {
 func start(t *testing.T, store *models.Store) (*Narrator, ear) {
 	t.Helper()
 	heard := ear{t, make(chan string, 100)}
-	n := New(Config{Store: store, Settings: settings.Defaults(), Device: "cpu", View: heard, Mouth: heard, Log: func(string) {}})
+	n := New(Config{Store: store, Settings: settings.Defaults(), Device: "cpu", View: heard, Output: heard, Log: func(string) {}})
 	t.Cleanup(func() { modelstest.Must(t, n.Close()) })
 	n.Start(nil, false)
 	return n, heard
@@ -86,7 +86,7 @@ func TestEveryRequestEndsInAResultOrAReasonAndTheNewestWins(t *testing.T) {
 	heard.next(last)
 	var clipboard string
 	n.Copy(func(text string) { clipboard = text })
-	if heard.next(copied); clipboard != last {
+	if heard.next(Copied); clipboard != last {
 		t.Errorf("copied %q", clipboard)
 	}
 

@@ -1,6 +1,7 @@
 package narrator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -15,7 +16,8 @@ import (
 // ServeIfChild never returns in a child process of a narrator's. A program that makes a Narrator calls it first.
 func ServeIfChild() {
 	child.Serve(deskRole, newDesk().carryOut)
-	child.Serve(voiceRole, new(booth).synthesise)
+	child.Serve(voiceRole, new(booth).perform)
+	child.Serve(doctorRole, Examine)
 }
 
 type verb int
@@ -41,14 +43,15 @@ type order struct {
 	Spot     int
 	Full     bool
 	Question string
+	// Background work gives way to all other, and is not remembered.
+	Background bool
 }
 
 // exhibit is a file or a shot. Orders with the same ID share what has been computed from it.
 type exhibit struct {
-	ID        uint64
-	Path      string
-	OneOfMany bool
-	Shot      *screen.Shot
+	ID   uint64
+	Path string
+	Shot *screen.Shot
 }
 
 // report has a passage, or else one of the fields after it.
@@ -57,6 +60,7 @@ type report struct {
 	// Spot is the picture that the passage is about, of Spots. Sole means that it was the only one asked about.
 	Spot, Spots int
 	Sole        bool
+	Taken       time.Time
 
 	Preview  *image.NRGBA
 	Progress *models.Progress
@@ -89,10 +93,12 @@ const (
 
 // place has the desk carry out an order, and passes on each passage or preview.
 func (n *Narrator) place(ctx context.Context, job order, use func(report)) (failure error) {
-	job.Folders, job.Options = n.config.Store.Folders(), captioner.Options{Model: n.config.Settings.Model, Device: n.config.Device}
+	job.Folders, job.Options = n.config.Store.Folders(), captioner.Options{Model: n.Settings().Model, Device: cmp.Or(n.config.Device, n.Settings().Device)}
 	limit := patience
 	if job.Verb == load || job.Verb == prepare {
 		limit = loadingPatience
+	} else if !job.Background && job.Verb != decode {
+		defer n.precedence.take()()
 	}
 	err := n.desk.Call(ctx, job, limit, func(told report) {
 		switch {

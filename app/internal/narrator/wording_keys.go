@@ -45,11 +45,14 @@ func KeyHint(bound map[action.Action]string) string {
 
 // Clash says which keys do not work, and how to change one.
 func Clash(taken []action.Action, keys hotkey.Bindings) string {
+	if taken == nil {
+		return ""
+	}
 	var said []string
 	for _, act := range taken {
 		said = append(said, fmt.Sprintf("%s, for %s", keys[act], Purpose(act)))
 	}
-	return fmt.Sprintf("Another program has taken %s. To choose another key, run: descry keys set %s KEY", strings.Join(said, "; "), taken[0])
+	return fmt.Sprintf("Another program has taken %s. Choose another in the settings, or run: descry keys set %s KEY", strings.Join(said, "; "), taken[0])
 }
 
 // NoKeys says what to do on a desktop that gives none.
@@ -67,6 +70,9 @@ func Hidden(bound map[action.Action]string) string {
 	}
 	return "Descry is still running. Start it again to bring it back."
 }
+
+// KeyOf says an action's key.
+func KeyOf(act action.Action, key hotkey.Key) string { return fmt.Sprintf("%s: %s", Purpose(act), key) }
 
 // AtLogin says whether Descry starts by itself.
 func AtLogin(on bool) string {

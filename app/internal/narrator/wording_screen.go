@@ -79,19 +79,25 @@ func programName(class string) string {
 	return string(unicode.ToUpper(name[0])) + string(name[1:min(most, len(name))])
 }
 
-func lookedAt(shot *screen.Shot, spots []spot) string {
-	var said string
+func whatIs(shot *screen.Shot) string {
 	switch shot.Kind {
 	case screen.Whole:
-		if said = "Whole screen"; shot.Monitors > 1 {
-			said += ", " + Count(shot.Monitors, "monitor")
-		}
+		return "Whole screen"
 	case screen.Clipboard:
-		said = "Clipboard"
+		return "Clipboard"
 	case screen.Rectangle:
-		said = "Part of the screen"
+		return "Part of the screen"
+	case sampleKind:
+		return sampleName
 	default:
-		said = programName(shot.Program)
+		return programName(shot.Program)
+	}
+}
+
+func lookedAt(shot *screen.Shot, spots []spot) string {
+	said := whatIs(shot)
+	if shot.Kind == screen.Whole && shot.Monitors > 1 {
+		said += ", " + Count(shot.Monitors, "monitor")
 	}
 	if shot.Clipped {
 		said += ", partly off screen"

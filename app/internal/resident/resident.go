@@ -4,6 +4,7 @@ package resident
 import (
 	"context"
 	"errors"
+	"maps"
 	"sync"
 
 	"descry/app/internal/action"
@@ -14,7 +15,6 @@ import (
 	"descry/app/internal/screenreader"
 	"descry/app/internal/session"
 	"descry/app/internal/settings"
-	"descry/models"
 )
 
 // Window is what has to be done to one. Its methods are called from any goroutine.
@@ -28,17 +28,29 @@ type Window interface {
 type Resident struct {
 	Narrator *narrator.Narrator
 	Window   Window
-	Folders  models.Folders
 
-	rebind chan struct{}
-	mutex  sync.Mutex
-	bound  map[action.Action]string
-	locked bool
+	rebind     chan struct{}
+	mutex      sync.Mutex
+	bound      map[action.Action]string
+	keyTrouble string
+	locked     bool
+}
+
+// New returns one whose narrator and window are still to be set.
+func New() *Resident { return &Resident{rebind: make(chan struct{}, 1)} }
+
+// Adopted binds the keys afresh if they have changed.
+func (r *Resident) Adopted(was, is settings.Settings) {
+	if !maps.Equal(was.Keys, is.Keys) {
+		select {
+		case r.rebind <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // Run serves until ctx is done, and then closes the server.
 func (r *Resident) Run(ctx context.Context, server *ipc.Server) error {
-	r.rebind = make(chan struct{}, 1)
 	var all sync.WaitGroup
 	defer all.Wait()
 	all.Go(func() { server.Serve(func(message ipc.Message) (string, error) { return r.handle(ctx, message) }) })
@@ -67,11 +79,12 @@ func (r *Resident) handle(ctx context.Context, message ipc.Message) (string, err
 	switch start := message.Start; {
 	case message.Last:
 		return r.Narrator.Last(), nil
-	case message.Rebind:
-		select {
-		case r.rebind <- struct{}{}:
-		default:
-		}
+	case message.Reload:
+		r.Narrator.Reload()
+	case message.KeyTrouble:
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		return r.keyTrouble, nil
 	case start != nil:
 		r.startAgain(ctx, *start)
 	default:
@@ -138,10 +151,9 @@ func (r *Resident) Do(ctx context.Context, act action.Action) error {
 // holdKeys binds the keys in the settings, and again whenever those change.
 func (r *Resident) holdKeys(ctx context.Context) {
 	for ctx.Err() == nil {
-		stored, _ := settings.Load(r.Folders) // The program has said why, if these are the defaults.
 		holding, release := context.WithCancel(ctx)
 		var listening sync.WaitGroup
-		listening.Go(func() { r.listen(holding, hotkey.Changed(stored.Keys)) })
+		listening.Go(func() { r.listen(holding, hotkey.Changed(r.Narrator.Settings().Keys)) })
 		select {
 		case <-r.rebind:
 		case <-ctx.Done():
@@ -153,22 +165,22 @@ func (r *Resident) holdKeys(ctx context.Context) {
 
 func (r *Resident) listen(ctx context.Context, keys hotkey.Bindings) {
 	var told bool
-	note := func(outcome hotkey.Outcome) {
+	note := func(bound map[action.Action]string, trouble string) {
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
-		if r.bound = outcome.Bound; outcome.Taken != nil {
-			r.Narrator.Warn(narrator.Clash(outcome.Taken, keys))
-		} else if hint := narrator.KeyHint(outcome.Bound); !told && hint != "" {
+		if r.bound, r.keyTrouble = bound, trouble; trouble != "" {
+			r.Narrator.Warn(trouble)
+		} else if hint := narrator.KeyHint(bound); !told && hint != "" {
 			r.Narrator.Hint(hint)
 		}
 		told = true
 	}
 	err := hotkey.Listener{
-		Purpose: narrator.Purpose, Bound: note,
+		Purpose: narrator.Purpose,
+		Bound:   func(outcome hotkey.Outcome) { note(outcome.Bound, narrator.Clash(outcome.Taken, keys)) },
 		Pressed: func(act action.Action) { _ = r.Do(ctx, act) }, // A locked session is silent.
 	}.Listen(ctx, keys)
 	if err != nil {
-		note(hotkey.Outcome{})
-		r.Narrator.Warn(narrator.NoKeys(err))
+		note(nil, narrator.NoKeys(err))
 	}
 }

@@ -1,6 +1,11 @@
 package resident
 
-import "image"
+import (
+	"image"
+
+	"descry/app/internal/narrator"
+	"descry/app/internal/settings"
+)
 
 // Windowless stands in for the window on a Wayland desktop with no Xwayland. Keys, messages and speech still work.
 type Windowless struct {
@@ -20,5 +25,17 @@ func (*Windowless) Show(image.Image, string) {}
 // Status implements narrator.View.
 func (*Windowless) Status(string) {}
 
-// OfferDownload implements narrator.View.
-func (*Windowless) OfferDownload(bool) {}
+// Offer implements narrator.View.
+func (*Windowless) Offer(narrator.Download) {}
+
+// Listed implements narrator.View.
+func (*Windowless) Listed() {}
+
+// Adopt implements narrator.View.
+func (*Windowless) Adopt(settings.Settings) {}
+
+// Flash implements narrator.View.
+func (*Windowless) Flash(string) {}
+
+// Unflash implements narrator.View.
+func (*Windowless) Unflash() bool { return false }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/natefinch/atomic"
 )
@@ -37,6 +38,43 @@ func Write(path string, fill func(*os.File) error) error {
 		return errors.Join(fmt.Errorf("saving %s: %w", path, err), os.Remove(file.Name()))
 	}
 	return nil
+}
+
+// SetAside renames a damaged file, so that it is never overwritten. It returns an error that says so, and why.
+func SetAside(path string, damage error) error {
+	aside := fmt.Sprintf("%s.damaged-%s", path, time.Now().Format("20060102-150405.000000"))
+	if err := os.Rename(path, aside); err != nil {
+		return fmt.Errorf("the file %s is damaged, and cannot be set aside: %w", path, err)
+	}
+	return &AsideError{aside, damage}
+}
+
+// AsideError says where a damaged file now is.
+type AsideError struct {
+	Path   string
+	Damage error
+}
+
+func (e *AsideError) Error() string {
+	return fmt.Sprintf("a damaged file was set aside as %s: %v", e.Path, e.Damage)
+}
+
+// Fresh writes a file in a folder under a name that is not in use, and returns its path.
+func Fresh(dir, stem, extension string, fill func(*os.File) error) (string, error) {
+	path := filepath.Join(dir, stem+extension)
+	for number := 2; ; number++ {
+		claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, os.ErrExist) {
+			path = filepath.Join(dir, fmt.Sprintf("%s %d%s", stem, number, extension))
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		if err = errors.Join(claim.Close(), Write(path, fill)); err != nil {
+			err = errors.Join(err, os.Remove(path))
+		}
+		return path, err
+	}
 }
 
 // Folder fills a new folder, and then renames it to path, which must be absent or empty.

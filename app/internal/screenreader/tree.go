@@ -1,4 +1,4 @@
-// Package screenreader reads other programs' accessibility trees, over AT-SPI.
+// Package screenreader reads other programs' accessibility trees over AT-SPI, and knows whether a screen reader is running.
 package screenreader
 
 import (
@@ -37,15 +37,7 @@ type tree struct {
 }
 
 func connect(ctx context.Context) (tree, error) {
-	session, err := bus.Session(ctx)
-	if err != nil {
-		return tree{}, err
-	}
-	var address string
-	if err := session.Object("org.a11y.Bus", "/org/a11y/bus").CallWithContext(ctx, "org.a11y.Bus.GetAddress", 0).Store(&address); err != nil {
-		return tree{}, err
-	}
-	connection, err := bus.At(ctx, address)
+	connection, err := bus.Accessibility(ctx)
 	return tree{ctx, connection}, err
 }
 
@@ -129,9 +121,13 @@ func (t tree) wake(window node) {
 // windows returns a process's windows. Only the bus is asked about the other programs, any of which may have hung.
 func (t tree) windows(process uint32) (found []node) {
 	for _, program := range t.children(node{atspi + "Registry", "/org/a11y/atspi/accessible/root"}) {
-		if ask[uint32](t, node{"org.freedesktop.DBus", "/org/freedesktop/DBus"}, "org.freedesktop.DBus.GetConnectionUnixProcessID", program.Program) == process {
+		if t.process(program.Program) == process {
 			found = append(found, t.children(program)...)
 		}
 	}
 	return found
+}
+
+func (t tree) process(program string) uint32 {
+	return ask[uint32](t, node{"org.freedesktop.DBus", "/org/freedesktop/DBus"}, "org.freedesktop.DBus.GetConnectionUnixProcessID", program)
 }

@@ -14,9 +14,8 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 
-	"descry/app/internal/hotkey"
+	"descry/app/internal/savefile"
 	"descry/models"
-	"descry/speech"
 )
 
 const (
@@ -24,46 +23,29 @@ const (
 	format   = 1
 )
 
-// Settings is the content of settings.json.
-type Settings struct {
-	Format int         `json:"format"`
-	Model  string      `json:"model"`
-	Voice  string      `json:"voice"`
-	Rate   speech.Rate `json:"rate"`
-	// Keys has only those that the user has changed.
-	Keys hotkey.Bindings `json:"keys,omitempty"`
-	// CaptureAllowed means that a desktop that asks for permission has given it.
-	CaptureAllowed bool `json:"capture_allowed,omitempty"`
-}
-
-// Defaults returns what a new user has.
-func Defaults() Settings {
-	return Settings{Format: format, Model: models.DefaultCaptioner, Voice: models.DefaultVoice, Rate: speech.NormalRate}
-}
-
-// Load reads the settings. With an error it returns the defaults.
+// Load reads the settings. With an error it returns the defaults. A damaged file is set aside, and a newer version's is left alone.
 func Load(folders models.Folders) (Settings, error) {
 	path, loaded := filepath.Join(folders.Config, fileName), Defaults()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return loaded, nil
+	} else if err != nil {
+		return loaded, fmt.Errorf("the settings cannot be read: %w", err)
 	}
-	if err == nil {
-		data, err = unicode.UTF8BOM.NewDecoder().Bytes(data)
+	if data, err = unicode.UTF8BOM.NewDecoder().Bytes(data); err == nil {
+		err = errors.Join(json.Unmarshal(data, &loaded), loaded.check())
 	}
-	if err == nil {
-		err = errors.Join(json.Unmarshal(data, &loaded), loaded.Rate.Check())
-	}
-	if loaded.Format > format {
-		err = fmt.Errorf("it %w", models.ErrNewerFormat)
+	var version struct{ Format int }
+	if _ = json.Unmarshal(data, &version); version.Format > format { // A newer file may not fit our fields.
+		return Defaults(), fmt.Errorf("the settings in %s cannot be used: it %w", path, models.ErrNewerFormat)
 	}
 	if err != nil {
-		return Defaults(), fmt.Errorf("the settings in %s cannot be used: %w", path, err)
+		return Defaults(), savefile.SetAside(path, err)
 	}
 	return loaded, nil
 }
 
-// Change alters the stored settings. It leaves alone a file that it cannot read.
+// Change alters the stored settings. It changes nothing if they cannot be read.
 func Change(folders models.Folders, change func(*Settings)) (err error) {
 	if err := os.MkdirAll(folders.Config, 0o700); err != nil {
 		return err

@@ -13,17 +13,24 @@ func TestFormatOneOpensAndKeepsWhatIsNotChanged(t *testing.T) {
 	folders := models.FoldersIn(t.TempDir())
 	modelstest.Write(t, filepath.Join(folders.Config, "settings.json"), "\ufeff"+`{"format": 1, "model": "dogs", "voice": "espeak-ng", "rate": 2.5}`)
 	modelstest.Must(t, Change(folders, func(s *Settings) { s.Model = "cats" }))
-	if got, err := Load(folders); !reflect.DeepEqual(got, Settings{Format: 1, Model: "cats", Voice: "espeak-ng", Rate: 2.5}) {
+	want := Defaults()
+	want.Model, want.Voice, want.Rate = "cats", "espeak-ng", 2.5
+	if got, err := Load(folders); !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
 	}
 }
 
-func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
-	for _, content := range []string{`{"format": 2}`, `{"format": 1, "rate": 90}`, `{"form`} {
+func TestADamagedFileIsSetAsideAndANewerOneLeftAlone(t *testing.T) {
+	for content, keptAs := range map[string]string{
+		`{"format": 2, "rate": "quick", "keys": {"stop": "hyper"}}`: "", `{"format": 1, "rate": 90}`: ".damaged-*", `{"form`: ".damaged-*", `{"text_size": 0}`: ".damaged-*",
+	} {
 		folders := models.FoldersIn(t.TempDir())
 		path := modelstest.Write(t, filepath.Join(folders.Config, "settings.json"), content)
-		if got, err := Load(folders); err == nil || !reflect.DeepEqual(got, Defaults()) || Change(folders, func(*Settings) {}) == nil || modelstest.Read(t, path) != content {
-			t.Errorf("%s gives %+v, %v", content, got, err)
+		got, err := Load(folders)
+		changeErr := Change(folders, func(s *Settings) { s.Rate = 2 })
+		kept, _ := filepath.Glob(path + keptAs)
+		if err == nil || !reflect.DeepEqual(got, Defaults()) || (changeErr != nil) != (keptAs == "") || len(kept) != 1 || modelstest.Read(t, kept[0]) != content {
+			t.Errorf("%s gives %+v, %v, %v, %v", content, got, err, changeErr, kept)
 		}
 	}
 }

@@ -117,3 +117,15 @@ func (d *Display) Pixels(area image.Rectangle) (*image.NRGBA, error) {
 	}
 	return &image.NRGBA{Pix: pix, Stride: 4 * area.Dx(), Rect: image.Rectangle{Max: area.Size()}}, nil
 }
+
+// Symbol returns the keysym of a key.
+func (d *Display) Symbol(code int, shifted bool) (uint32, error) {
+	reply, err := xproto.GetKeyboardMapping(d.Conn, xproto.Keycode(code), 1).Reply()
+	if err != nil || len(reply.Keysyms) < 2 {
+		return 0, err
+	}
+	if shifted && reply.Keysyms[1] != 0 {
+		return uint32(reply.Keysyms[1]), nil
+	}
+	return uint32(reply.Keysyms[0]), nil
+}

@@ -94,3 +94,9 @@ func (d *Display) Activate(id uint32) error {
 	}
 	return xproto.SendEventChecked(d.Conn, false, d.Root, xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, string(message.Bytes())).Check()
 }
+
+// Corner returns where a window is within the root window, which is how magnifiers count.
+func (d *Display) Corner(id uint32) image.Point {
+	window, _ := d.Window(id)
+	return window.Area.Min.Add(d.origin)
+}

@@ -1,45 +1,53 @@
 package controls
 
 import (
+	"image"
+
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+
+	"descry/app/internal/a11y"
 )
 
-// Button is pressed by a click, Space, Enter or its own key.
+// Button gives a command on a click, Space or Enter.
 type Button struct {
-	widget.Button
-	key   Key
-	group *Group
+	base
+	Command Command
+	// Marked is true of the button for the view that is showing.
+	Marked bool
 }
 
-// Button makes one. Its key does nothing while it is hidden.
-func (g *Group) Button(name string, icon fyne.Resource, key Key, press func()) *Button {
-	b := &Button{key: key, group: g}
-	b.Text, b.Icon, b.OnTapped = name, icon, press
-	b.ExtendBaseWidget(b)
-	g.Bind(key, func() {
-		if b.Visible() {
-			press()
-		}
-	})
-	g.all = append(g.all, b)
+// Button makes one.
+func (g *Group) Button(command Command) *Button {
+	b := &Button{Command: command}
+	b.init(g, b, command.Name)
 	return b
 }
 
-// Describe implements Control.
-func (b *Button) Describe() About { return About{b.Text, RoleButton, b.key} }
-
-// FocusGained implements fyne.Focusable.
-func (b *Button) FocusGained() {
-	b.Button.FocusGained()
-	b.group.gained(b, "")
+// Node implements Control.
+func (b *Button) Node(func(Box) image.Rectangle) a11y.Node {
+	return a11y.Node{ID: b.id, Role: a11y.Button, Name: b.Command.Name, Key: b.Command.Key.String(), Focused: b.focused, Press: later(b.Command.Do)}
 }
 
-// TypedKey implements fyne.Focusable.
-func (b *Button) TypedKey(event *fyne.KeyEvent) {
-	if isEnter(event) || event.Name == fyne.KeySpace {
-		b.Tapped(nil)
-	} else {
-		b.group.typed(event)
+// Width implements Control.
+func (b *Button) Width() float32 { return bold.width(b.Command.Name) + 3*inset() }
+
+// HeightFor implements Control.
+func (b *Button) HeightFor(width float32) float32 { return bold.heightOf(b.Command.Name, width) }
+
+// Tapped implements fyne.Tappable.
+func (b *Button) Tapped(*fyne.PointEvent) { b.Command.Do() }
+
+func (b *Button) press(key Key) bool {
+	if key.presses() {
+		b.Command.Do()
 	}
+	return key.presses()
+}
+
+func (b *Button) paint(box Box) []fyne.CanvasObject {
+	if !b.Marked {
+		return bold.centred(b.Command.Name, box, fyne.TextAlignCenter, ink())
+	}
+	band, colour := marked(box)
+	return append([]fyne.CanvasObject{band}, bold.centred(b.Command.Name, box, fyne.TextAlignCenter, colour)...)
 }

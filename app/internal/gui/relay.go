@@ -1,0 +1,44 @@
+package gui
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+
+	"descry/app/internal/narrator"
+	"descry/app/internal/settings"
+)
+
+// relay is a narrator.View that moves each call to the window's thread.
+type relay struct{ *Window }
+
+func (r relay) Show(picture image.Image, text string) {
+	fyne.Do(func() {
+		r.describing.picture.SetImage(picture)
+		r.describing.result.SetText(text)
+	})
+}
+
+func (r relay) Status(text string) { fyne.Do(func() { r.status.SetText(text) }) }
+
+func (r relay) Offer(download narrator.Download) {
+	fyne.Do(func() {
+		r.describing.download = download
+		r.arrange()
+	})
+}
+
+func (r relay) Listed() {
+	fyne.Do(func() {
+		if r.current == r.views[folderView] || r.current == r.views[historyView] {
+			r.current.refresh()
+			r.arrange()
+		}
+	})
+}
+
+func (r relay) Adopt(chosen settings.Settings) { fyne.Do(func() { r.adopt(chosen) }) }
+
+func (r relay) Flash(text string) { r.panel.show(text) }
+
+func (r relay) Unflash() bool { return r.panel.hide() }

@@ -1,0 +1,99 @@
+package narrator
+
+import (
+	"context"
+	"slices"
+
+	"descry/app/internal/settings"
+	"descry/models"
+	"descry/models/onnx"
+	"descry/speech"
+)
+
+// Settings returns those in force.
+func (n *Narrator) Settings() settings.Settings { return *n.settings.Load() }
+
+// Change applies a change at once, and stores it.
+func (n *Narrator) Change(change func(*settings.Settings)) {
+	n.changing.Lock()
+	defer n.changing.Unlock()
+	changed := n.Settings()
+	change(&changed)
+	n.adopt(changed)
+	if err := settings.Change(n.config.Store.Folders(), change); err != nil {
+		n.Warn(Trouble(err))
+	}
+}
+
+// Reset goes back to the defaults.
+func (n *Narrator) Reset() {
+	n.Change(func(s *settings.Settings) {
+		reached := s.Milestones
+		*s = settings.Defaults()
+		s.Milestones = reached
+	})
+	n.Announce(wasReset)
+}
+
+// Reload applies what another program has stored.
+func (n *Narrator) Reload() {
+	n.changing.Lock()
+	defer n.changing.Unlock()
+	if stored, err := settings.Load(n.config.Store.Folders()); err != nil {
+		n.Warn(Trouble(err))
+	} else {
+		n.adopt(stored)
+	}
+}
+
+func (n *Narrator) adopt(is settings.Settings) {
+	was := n.settings.Swap(&is)
+	if was.Model != is.Model || was.Device != is.Device {
+		n.mutex.Lock()
+		n.cancelJob()
+		n.attempt, n.asked = nil, true
+		n.mutex.Unlock()
+		n.desk.Close()
+		n.load(false)
+	}
+	if was.Voice != is.Voice {
+		n.working.Go(func() {
+			if err := n.mouth.load(n.lifetime); err != nil && n.lifetime.Err() == nil {
+				n.offer(err, Trouble(err))
+			}
+		})
+	}
+	if n.config.View.Adopt(is); n.config.Adopted != nil {
+		n.config.Adopted(*was, is)
+	}
+}
+
+// ChangeRate moves the rate by some steps.
+func (n *Narrator) ChangeRate(steps int) {
+	at, _ := slices.BinarySearch(settings.Rates, n.Settings().Rate)
+	rate := settings.Rates[max(0, min(len(settings.Rates)-1, at+steps))]
+	n.Change(func(s *settings.Settings) { s.Rate = rate })
+	n.config.View.Status(rateName(rate))
+	n.recital.interject(rateName(rate))
+}
+
+// Offers are the values that some settings can take on this machine.
+type Offers struct{ Voices, Models, Devices []string }
+
+// Offers may take a moment, since it asks speech-dispatcher.
+func (n *Narrator) Offers(ctx context.Context) Offers {
+	offers := Offers{Voices: []string{models.DefaultVoice, speech.ESpeakName}, Models: []string{models.DefaultCaptioner}}
+	names, _ := n.config.Store.List() // The check-up says why, if this fails.
+	for _, name := range names {
+		switch installed, err := n.config.Store.Find(name); {
+		case err != nil || name == models.DefaultVoice || name == models.DefaultCaptioner:
+		case installed.Role == models.Voice:
+			offers.Voices = append(offers.Voices, name)
+		case installed.Role == models.Captioner:
+			offers.Models = append(offers.Models, name)
+		}
+	}
+	others, _ := speech.DispatcherVoices(ctx) // It need not be installed.
+	offers.Voices, offers.Devices = append(offers.Voices, others...), []string{string(onnx.Auto), string(onnx.CPU), string(onnx.WebGPU)}
+	return offers
+}
