@@ -26,7 +26,6 @@ import (
 	"descry/assets"
 	"descry/models"
 	"descry/models/onnx"
-	"descry/speech"
 )
 
 const name = "Descry"
