@@ -85,7 +85,8 @@ build() {
 
 desktop() {
 	packages xvfb openbox x11-utils dbus pulseaudio pulseaudio-utils xdotool python3-gi gir1.2-gtk-3.0 strace \
-		procps libglib2.0-bin at-spi2-core chromium mousepad feh x11-xserver-utils x11-xkb-utils sway swaybg grim xdg-desktop-portal xdg-desktop-portal-wlr xdg-desktop-portal-gtk pipewire
+		procps libglib2.0-bin at-spi2-core chromium mousepad feh x11-xserver-utils x11-xkb-utils sway swaybg grim xdg-desktop-portal xdg-desktop-portal-wlr xdg-desktop-portal-gtk pipewire \
+		orca speech-dispatcher speech-dispatcher-espeak-ng
 }
 
 # WebGPU refuses Debian 12's own lavapipe. Chromium's SwiftShader works, more slowly than conda-forge's lavapipe.

@@ -24,6 +24,8 @@ import (
 	"descry/speech"
 )
 
+const perByte = time.Second / (10 * tenthOfASecond)
+
 func reportMedians(b *testing.B, times map[string][]time.Duration) {
 	b.Helper()
 	b.ReportMetric(0, "ns/op")
@@ -37,7 +39,6 @@ func BenchmarkKeys(b *testing.B) {
 	d := newDesktop(b, allModels...)
 	r, speakers, times := d.startResident(), d.record(), map[string][]time.Duration{}
 	d.show(sample("cat.jpg"))
-	const perByte = time.Second / (10 * tenthOfASecond)
 	press := func(letter string) []byte {
 		d.run("xdotool", "keydown", "ctrl", "keydown", "super")
 		speakers.skip()
@@ -129,6 +130,23 @@ func BenchmarkFirstWord(b *testing.B) {
 				}
 				modelstest.Must(b, n.Close())
 			}
+		}
+	}
+	reportMedians(b, times)
+}
+
+// BenchmarkStart times the recorded welcome, with the models loading behind it.
+func BenchmarkStart(b *testing.B) {
+	d, times := newDesktop(b, allModels...), map[string][]time.Duration{}
+	speakers := d.record()
+	for b.Loop() {
+		for range 7 {
+			speakers.skip()
+			running := d.start(program("descry-desktop"))
+			d.await("the welcome", func() bool { return loud(speakers.unread()) })
+			times["start-to-word"] = append(times["start-to-word"], time.Duration(firstAbove(speakers.unread(), 200))*perByte)
+			modelstest.Must(b, running.Cancel())
+			time.Sleep(2 * time.Second)
 		}
 	}
 	reportMedians(b, times)

@@ -167,7 +167,7 @@ func SubjectOf(shot *screen.Shot) (s *Subject, err error) {
 	s = &Subject{Path: Source(shot), Shot: shot}
 	if shot.Pixels == nil {
 		if s.Picture, err = picture.Read(bytes.NewReader(shot.Encoded)); err != nil {
-			err = &mishap{Sentence: "What is on the clipboard " + fault(err) + "."}
+			err = &mishap{Sentence: unreadableClipboard(err)}
 		}
 		return s, err
 	}

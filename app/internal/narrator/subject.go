@@ -3,7 +3,6 @@ package narrator
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"iter"
 	"slices"
@@ -139,7 +138,7 @@ func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq
 			t.add(gaps(part))
 		case captioner.Figure:
 			if of != t.subject.Scene {
-				t.add("A picture within it. " + caption(part.Caption))
+				t.add(innerPicture(part.Caption))
 			} else if err := t.figure(ctx, part); err != nil {
 				return err
 			}
@@ -157,7 +156,7 @@ func (t *telling) figure(ctx context.Context, found captioner.Figure) error {
 	t.Pictures = append(t.Pictures, Figure{Box: boxOf(box), Caption: found.Caption.Text})
 	err := s.search(ctx)
 	s.at = 1 + slices.IndexFunc(s.spots, func(one spot) bool { return one.Box == found.Box })
-	t.add(fmt.Sprintf("A picture at the %s. %s", placeOf(found.Box, page), caption(found.Caption)))
+	t.add(placedPicture(found.Box, page, found.Caption))
 	return err
 }
 

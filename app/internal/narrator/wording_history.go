@@ -1,28 +1,27 @@
 package narrator
 
 import (
-	"fmt"
 	"strings"
 
 	"descry/app/internal/history"
 )
 
-const (
-	deleted         = "Deleted."
-	historyCleared  = "The history is empty."
-	noFolder        = "No folder is being described."
-	folderCancelled = "The rest of the folder will not be described."
-	folderResumed   = "Going on with the last folder."
+var (
+	deleted         = tr("Deleted.")
+	historyCleared  = tr("The history is empty.")
+	noFolder        = tr("No folder is being described.")
+	folderCancelled = tr("The rest of the folder will not be described.")
+	folderResumed   = tr("Going on with the last folder.")
 )
 
-var exportHeadings = history.Headings{Title: "Descry descriptions", Name: "Name", Taken: "Taken", Text: "Description", File: "File"}
+var exportHeadings = history.Headings{Title: tr("Descry descriptions"), Name: tr("Name"), Taken: tr("Taken"), Text: tr("Description"), File: tr("File")}
 
 func folderDone(pictures int) string {
-	return fmt.Sprintf("The folder is done: %s.", Count(pictures, "picture"))
+	return tr("The folder is done: %s.", countPictures(pictures))
 }
 
 func savedAs(path string, pictures int) string {
-	return fmt.Sprintf("Saved %s as %s.", Count(pictures, "description"), Printable(path))
+	return tr("Saved %s as %s.", countDescriptions(pictures), Printable(path))
 }
 
 // named starts with the entry's name, unless its text does.
@@ -40,7 +39,7 @@ func taken(entry *history.Entry) string {
 	if entry.Taken.IsZero() {
 		return ""
 	}
-	return fmt.Sprintf("Taken on %s.", entry.Taken.Format("2 January 2006"))
+	return tr("Taken on %s.", entry.Taken.Format(tr("2 January 2006")))
 }
 
 // Row is an entry in a list. One of a folder has its photo's date, and one of the history has its own.
@@ -53,19 +52,19 @@ func Row(entry *history.Entry, inFolder bool) string {
 	if inFolder {
 		return strings.TrimSpace(string(text) + " " + taken(entry))
 	}
-	return string(text) + " " + entry.Time.Local().Format("2 January 2006, 15:04.")
+	return string(text) + " " + entry.Time.Local().Format(tr("2 January 2006, 15:04."))
 }
 
 // FolderName names the list of a folder's results.
 func FolderName(done, total int, going bool) string {
 	switch {
 	case total == 0:
-		return "No folder yet. Drop or open one"
+		return tr("No folder yet. Drop or open one")
 	case going:
-		return fmt.Sprintf("%d of %s so far", done, Count(total, "picture"))
+		return tr("%d of %s so far", done, countPictures(total))
 	}
-	return fmt.Sprintf("%d of %s", done, Count(total, "picture"))
+	return tr("%d of %s", done, countPictures(total))
 }
 
 // HistoryName names the list of what a search found.
-func HistoryName(found int) string { return Count(found, "result") }
+func HistoryName(found int) string { return countResults(found) }

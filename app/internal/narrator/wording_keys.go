@@ -12,14 +12,14 @@ import (
 // Purpose names an action.
 func Purpose(act action.Action) string {
 	return map[action.Action]string{
-		action.Window: "Describe the window", action.Screen: "Describe the whole screen", action.Pointer: "Describe the picture under the pointer",
-		action.Focus: "Describe the picture at the focus", action.Clipboard: "Describe the clipboard", action.Read: "Read the window's text",
-		action.More: "More detail", action.Next: "Next picture", action.Previous: "Previous picture", action.Review: "Review", action.Repeat: "Repeat",
-		action.Stop: "Stop", action.Watch: "Start or stop watching", action.Keys: "List these keys", action.Quit: "Quit",
+		action.Window: tr("Describe the window"), action.Screen: tr("Describe the whole screen"), action.Pointer: tr("Describe the picture under the pointer"),
+		action.Focus: tr("Describe the picture at the focus"), action.Clipboard: tr("Describe the clipboard"), action.Read: tr("Read the window's text"),
+		action.More: tr("More detail"), action.Next: tr("Next picture"), action.Previous: tr("Previous picture"), action.Review: tr("Review"), action.Repeat: tr("Repeat"),
+		action.Stop: tr("Stop"), action.Watch: tr("Start or stop watching"), action.Keys: tr("List these keys"), action.Quit: tr("Quit"),
 	}[act]
 }
 
-const bindYourOwn = "In your desktop's keyboard settings, bind a key to the command: descry send window. For the other commands, run: descry keys"
+var bindYourOwn = tr("In your desktop's keyboard settings, bind a key to the command: descry send window. For the other commands, run: descry keys")
 
 // KeyList says each key that works.
 func KeyList(bound map[action.Action]string) string {
@@ -30,7 +30,7 @@ func KeyList(bound map[action.Action]string) string {
 		}
 	}
 	if said == nil {
-		return "Descry has no global keys. " + bindYourOwn
+		return tr("Descry has no global keys. %s", bindYourOwn)
 	}
 	return strings.Join(said, " ")
 }
@@ -40,7 +40,7 @@ func KeyHint(bound map[action.Action]string) string {
 	if bound[action.Window] == "" || bound[action.Keys] == "" {
 		return ""
 	}
-	return fmt.Sprintf("From any program, %s describes the window, and %s lists the keys.", Printable(bound[action.Window]), Printable(bound[action.Keys]))
+	return tr("From any program, %s describes the window, and %s lists the keys.", Printable(bound[action.Window]), Printable(bound[action.Keys]))
 }
 
 // Clash says which keys do not work, and how to change one.
@@ -50,25 +50,25 @@ func Clash(taken []action.Action, keys hotkey.Bindings) string {
 	}
 	var said []string
 	for _, act := range taken {
-		said = append(said, fmt.Sprintf("%s, for %s", keys[act], Purpose(act)))
+		said = append(said, tr("%s, for %s", keys[act], Purpose(act)))
 	}
-	return fmt.Sprintf("Another program has taken %s. Choose another in the settings, or run: descry keys set %s KEY", strings.Join(said, "; "), taken[0])
+	return tr("Another program has taken %s. Choose another in the settings, or run: descry keys set %s KEY", strings.Join(said, "; "), taken[0])
 }
 
 // NoKeys says what to do on a desktop that gives none.
 func NoKeys(err error) string {
 	if errors.Is(err, hotkey.ErrRefused) {
-		return "The desktop refused Descry's global keys. " + bindYourOwn
+		return tr("The desktop refused Descry's global keys. %s", bindYourOwn)
 	}
-	return "This desktop gives programs no global keys. " + bindYourOwn
+	return tr("This desktop gives programs no global keys. %s", bindYourOwn)
 }
 
 // Hidden is said when the window closes and the program goes on.
 func Hidden(bound map[action.Action]string) string {
 	if key := bound[action.Review]; key != "" {
-		return "Descry is still running. " + Printable(key) + " brings it back."
+		return tr("Descry is still running. %s brings it back.", Printable(key))
 	}
-	return "Descry is still running. Start it again to bring it back."
+	return tr("Descry is still running. Start it again to bring it back.")
 }
 
 // KeyOf says an action's key.
@@ -77,7 +77,7 @@ func KeyOf(act action.Action, key hotkey.Key) string { return fmt.Sprintf("%s: %
 // AtLogin says whether Descry starts by itself.
 func AtLogin(on bool) string {
 	if on {
-		return "Descry starts at login."
+		return tr("Descry starts at login.")
 	}
-	return "Descry does not start at login."
+	return tr("Descry does not start at login.")
 }

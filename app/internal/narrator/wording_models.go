@@ -2,7 +2,6 @@ package narrator
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"syscall"
 	"time"
@@ -16,20 +15,12 @@ import (
 // Size spells out its unit, which voices say better than "GB".
 func Size(bytes int64) string {
 	if bytes >= 995_000_000 {
-		return fmt.Sprintf("%.1f gigabytes", float64(bytes)/1e9)
+		return tr("%.1f gigabytes", float64(bytes)/1e9)
 	}
 	if megabytes := (bytes + 500_000) / 1_000_000; megabytes > 0 || bytes == 0 {
-		return Count(int(megabytes), "megabyte")
+		return countMegabytes(int(megabytes))
 	}
-	return "under a megabyte"
-}
-
-// Count gives a number and its noun.
-func Count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
+	return tr("under a megabyte")
 }
 
 // Sentence gives a message a capital and a full stop.
@@ -56,16 +47,16 @@ func Trouble(err error) string {
 		return said
 	}
 	if full, found := errors.AsType[*models.SpaceError](err); found {
-		return fmt.Sprintf("The disk is too full: %s needs %s, and has %s.", Printable(full.Dir), Size(full.Needed), Size(full.Free))
+		return tr("The disk is too full: %s needs %s, and has %s.", Printable(full.Dir), Size(full.Needed), Size(full.Free))
 	}
 	if errors.Is(err, syscall.ENOSPC) {
-		return "The disk is full. Free some space, and try again."
+		return tr("The disk is full. Free some space, and try again.")
 	}
 	if stopped, found := errors.AsType[*models.DownloadError](err); found {
-		return Sentence(fmt.Sprintf("The download of %s stopped: %v", stopped.Model, stopped.Err)) + " Try again to go on from there."
+		return tr("%s Try again to go on from there.", Sentence(tr("The download of %s stopped: %v", stopped.Model, stopped.Err)))
 	}
 	if errors.Is(err, speech.ErrNoDevice) {
-		return "There is no sound device, so nothing can be spoken."
+		return tr("There is no sound device, so nothing can be spoken.")
 	}
 	if faulty, found := errors.AsType[*models.Error](err); found {
 		return Sentence(faulty.Error())
@@ -87,18 +78,18 @@ func Fetchable(err error) (models.Listing, bool) {
 // DeviceChosen reports what `--device auto` settled on.
 func DeviceChosen(device, reason string) string {
 	if device == "cpu" {
-		return Sentence("Using the CPU: " + reason)
+		return Sentence(tr("Using the CPU: %s", reason))
 	}
-	return Sentence("Using the graphics card " + reason)
+	return Sentence(tr("Using the graphics card %s", reason))
 }
 
 // Unsorted explains why text may be taken for a picture.
 func Unsorted(err error) string {
-	return Trouble(err) + " Without it captions are unchecked, and text may be taken for a picture."
+	return tr("%s Without it captions are unchecked, and text may be taken for a picture.", Trouble(err))
 }
 
 // PlainVoice explains why espeak-ng is speaking.
-func PlainVoice(err error) string { return Trouble(err) + " Speaking with espeak-ng." }
+func PlainVoice(err error) string { return tr("%s Speaking with espeak-ng.", Trouble(err)) }
 
 // StoreProgress words the store's progress, seldom enough to listen to.
 type StoreProgress struct {
@@ -116,16 +107,16 @@ func (s *StoreProgress) Next(progress models.Progress, now time.Time) string {
 	s.last, s.at = progress, now
 	switch {
 	case progress.Stage == models.Preparing:
-		return fmt.Sprintf("Preparing %s for this computer. This is done once.", progress.Model)
+		return tr("Preparing %s for this computer. This is done once.", progress.Model)
 	case progress.Stage == models.Waiting:
-		return fmt.Sprintf("Waiting for another copy of Descry to finish with %s.", progress.Model)
+		return tr("Waiting for another copy of Descry to finish with %s.", progress.Model)
 	case fresh:
-		return fmt.Sprintf("Downloading %s, %s.", progress.Model, Size(progress.Total))
+		return tr("Downloading %s, %s.", progress.Model, Size(progress.Total))
 	}
-	return fmt.Sprintf("%d percent.", percent(progress))
+	return tr("%d percent.", percent(progress))
 }
 
 func percent(progress models.Progress) int64 { return 100 * progress.Done / max(1, progress.Total) }
 
 // UsingDefaults explains why the user's settings are not in force.
-func UsingDefaults(err error) string { return Trouble(err) + " Using the defaults." }
+func UsingDefaults(err error) string { return tr("%s Using the defaults.", Trouble(err)) }

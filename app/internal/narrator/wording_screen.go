@@ -13,33 +13,32 @@ import (
 )
 
 // What is said of the screen.
-const (
-	DialogWaiting = "The desktop may be asking whether Descry can capture the screen. If so, choose Allow in its dialog."
+var (
+	DialogWaiting = tr("The desktop may be asking whether Descry can capture the screen. If so, choose Allow in its dialog.")
 
-	blackScreen      = "It is all black. A screen curtain is the likely cause: turn it off, and try again. Protected video is captured as black too."
-	noOtherPicture   = "There is no other picture here."
-	offScreenPicture = "That picture is off screen. Scroll to it, and describe the window again."
-	watchOn          = "Watching."
-	watchOff         = "Stopped watching."
-	childLost        = "The process that runs the models has ended, and will be restarted."
+	blackScreen      = tr("It is all black. A screen curtain is the likely cause: turn it off, and try again. Protected video is captured as black too.")
+	noOtherPicture   = tr("There is no other picture here.")
+	offScreenPicture = tr("That picture is off screen. Scroll to it, and describe the window again.")
+	watchOn          = tr("Watching.")
+	watchOff         = tr("Stopped watching.")
+	childLost        = tr("The process that runs the models has ended, and will be restarted.")
 )
 
 var reasons = map[error]string{
-	screen.ErrNoScreen:      "There is no screen to capture: no X11 or Wayland display was found.",
-	screen.ErrNoWindow:      "No window is in front. Switch to one, and try again.",
-	screen.ErrOffScreen:     "That is wholly off screen, so there is nothing to see.",
-	screen.ErrClosed:        "The window has been closed or hidden.",
-	screen.ErrCovered:       "Another window is covering the one being watched.",
-	screen.ErrLocked:        "The session is locked, so nothing is captured.",
-	screen.ErrEmpty:         "The clipboard is empty.",
-	screen.ErrNoPicture:     "The clipboard has no picture or file. On a web page, use Copy Image.",
-	screen.ErrOwnerIsSilent: "The program that holds the clipboard is not answering.",
-	screen.ErrNotAnswering:  "The desktop did not answer in time, so nothing was captured.",
-	screen.ErrNoPortal:      "This desktop gives no screenshots. Install its portals, such as xdg-desktop-portal-wlr and xdg-desktop-portal-gtk, and log in again.",
-	screen.ErrRefused: "The desktop refused permission to capture the screen. " +
-		"Allow screenshots in its privacy settings, or try again while Descry's own window is in front.",
-	child.ErrCrashed: "Descry's model stopped unexpectedly, and is being restarted. Please try again.",
-	child.ErrHung:    "Descry's model stopped answering, and is being restarted. Please try again.",
+	screen.ErrNoScreen:      tr("There is no screen to capture: no X11 or Wayland display was found."),
+	screen.ErrNoWindow:      tr("No window is in front. Switch to one, and try again."),
+	screen.ErrOffScreen:     tr("That is wholly off screen, so there is nothing to see."),
+	screen.ErrClosed:        tr("The window has been closed or hidden."),
+	screen.ErrCovered:       tr("Another window is covering the one being watched."),
+	screen.ErrLocked:        tr("The session is locked, so nothing is captured."),
+	screen.ErrEmpty:         tr("The clipboard is empty."),
+	screen.ErrNoPicture:     tr("The clipboard has no picture or file. On a web page, use Copy Image."),
+	screen.ErrOwnerIsSilent: tr("The program that holds the clipboard is not answering."),
+	screen.ErrNotAnswering:  tr("The desktop did not answer in time, so nothing was captured."),
+	screen.ErrNoPortal:      tr("This desktop gives no screenshots. Install its portals, such as xdg-desktop-portal-wlr and xdg-desktop-portal-gtk, and log in again."),
+	screen.ErrRefused:       tr("The desktop refused permission to capture the screen. Allow screenshots in its privacy settings, or try again while Descry's own window is in front."),
+	child.ErrCrashed:        tr("Descry's model stopped unexpectedly, and is being restarted. Please try again."),
+	child.ErrHung:           tr("Descry's model stopped answering, and is being restarted. Please try again."),
 }
 
 func reasonFor(err error) string {
@@ -73,7 +72,7 @@ func programName(class string) string {
 	class = strings.TrimSuffix(strings.ToValidUTF8(class, ""), ".py")
 	name := []rune(strings.TrimSpace(strings.NewReplacer("-esr", "", "-", " ", "_", " ").Replace(Printable(class[strings.LastIndex(class, ".")+1:]))))
 	if len(name) == 0 {
-		return "A window"
+		return tr("A window")
 	}
 	const most = 40
 	return string(unicode.ToUpper(name[0])) + string(name[1:min(most, len(name))])
@@ -82,11 +81,11 @@ func programName(class string) string {
 func whatIs(shot *screen.Shot) string {
 	switch shot.Kind {
 	case screen.Whole:
-		return "Whole screen"
+		return tr("Whole screen")
 	case screen.Clipboard:
-		return "Clipboard"
+		return tr("Clipboard")
 	case screen.Rectangle:
-		return "Part of the screen"
+		return tr("Part of the screen")
 	case sampleKind:
 		return sampleName
 	default:
@@ -97,25 +96,25 @@ func whatIs(shot *screen.Shot) string {
 func lookedAt(shot *screen.Shot, spots []spot) string {
 	said := whatIs(shot)
 	if shot.Kind == screen.Whole && shot.Monitors > 1 {
-		said += ", " + Count(shot.Monitors, "monitor")
+		said += ", " + countMonitors(shot.Monitors)
 	}
 	if shot.Clipped {
-		said += ", partly off screen"
+		said += tr(", partly off screen")
 	}
 	hidden := len(slices.DeleteFunc(slices.Clone(spots), spot.visible))
 	switch {
 	case hidden == 0 && len(spots) > 0:
-		said += ", " + Count(len(spots), "picture")
+		said += ", " + countPictures(len(spots))
 	case hidden > 0:
-		said += fmt.Sprintf(", %s, %d off screen", Count(len(spots), "picture"), hidden)
+		said += tr(", %s, %d off screen", countPictures(len(spots)), hidden)
 	}
 	if shot.Unanswered {
-		return said + ". It is not answering, so I went by its pixels alone."
+		return tr("%s. It is not answering, so I went by its pixels alone.", said)
 	}
 	return said + "."
 }
 
-var missedAim = map[screen.Kind]string{screen.Pointer: "No picture under the pointer. ", screen.Focus: "No picture at the focus. "}
+var missedAim = map[screen.Kind]string{screen.Pointer: tr("No picture under the pointer.") + " ", screen.Focus: tr("No picture at the focus.") + " "}
 
 // numbered is brief, since it delays the caption.
 func numbered(at, total int, withTotal bool) string {
@@ -123,7 +122,7 @@ func numbered(at, total int, withTotal bool) string {
 	case total == 1:
 		return ""
 	case withTotal:
-		return fmt.Sprintf("%d of %d: ", at+1, total)
+		return tr("%d of %d: ", at+1, total)
 	}
 	return fmt.Sprintf("%d: ", at+1)
 }
@@ -132,14 +131,14 @@ func morePictures(count int) string {
 	if count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("And %d more, which Next picture steps to.", count)
+	return tr("And %d more, which Next picture steps to.", count)
 }
 
 func noPicture(forward bool) string {
 	if forward {
-		return "That was the last picture."
+		return tr("That was the last picture.")
 	}
-	return "That was the first picture."
+	return tr("That was the first picture.")
 }
 
 // aboutSpot keeps the author's text out of quotation marks, which are for words that were read in the pixels.
@@ -147,17 +146,19 @@ func aboutSpot(one spot, page image.Rectangle) string {
 	var said string
 	switch {
 	case one.Shown.Empty():
-		said = "This picture is off screen. Scroll to it, and describe the window again."
+		said = tr("This picture is off screen. Scroll to it, and describe the window again.")
 	case !one.visible():
-		said = "This picture is mostly off screen. Scroll to it, and describe the window again."
+		said = tr("This picture is mostly off screen. Scroll to it, and describe the window again.")
 	case one.offScreen() != "":
-		said = "At the " + placeOf(one.Shown, page) + ", and partly off screen."
+		said = tr("At the %s, and partly off screen.", placeOf(one.Shown, page))
 	default:
-		said = "At the " + placeOf(one.Shown, page) + "."
+		said = tr("At the %s.", placeOf(one.Shown, page))
 	}
 	if alt := []rune(strings.Join(strings.Fields(Printable(one.Alt)), " ")); len(alt) > 0 {
 		const most = 500
-		said += " Its author's text is: " + Sentence(string(alt[:min(most, len(alt))]))
+		said += " " + tr("Its author's text is: %s", Sentence(string(alt[:min(most, len(alt))])))
 	}
 	return said
 }
+
+func unreadableClipboard(err error) string { return tr("What is on the clipboard %s.", fault(err)) }

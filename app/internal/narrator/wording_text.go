@@ -1,15 +1,14 @@
 package narrator
 
 import (
-	"fmt"
 	"strings"
 
 	"descry/captioner"
 )
 
-const (
-	noText       = "I found no text that I can read."
-	unreadValues = "The chart's values and trends could not be read."
+var (
+	noText       = tr("I found no text that I can read.")
+	unreadValues = tr("The chart's values and trends could not be read.")
 )
 
 // running joins lines as they are said: a pause between cells and between lines, but none within a sentence.
@@ -37,9 +36,9 @@ func doubts(lines []captioner.Line) string {
 		words = append(words, line.Doubts...)
 	}
 	if len(words) > most {
-		return " Several of those numbers are unclear."
+		return " " + tr("Several of those numbers are unclear.")
 	} else if words != nil {
-		return " I may have misread " + Printable(list(words)) + "."
+		return " " + tr("I may have misread %s.", Printable(list(words)))
 	}
 	return ""
 }
@@ -60,7 +59,7 @@ func list(items []string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")
 	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+	return tr("%s and %s", strings.Join(items[:len(items)-1], ", "), items[len(items)-1])
 }
 
 func writing(found captioner.Writing) string {
@@ -68,49 +67,49 @@ func writing(found captioner.Writing) string {
 	words := 0
 	for i, line := range found.Lines {
 		if words += len(strings.Fields(line.Text)); words > mostWords && i > 0 {
-			return "The writing starts: " + quoted(found.Lines[:i])
+			return tr("The writing starts: %s", quoted(found.Lines[:i]))
 		}
 	}
-	return "The writing says: " + quoted(found.Lines)
+	return tr("The writing says: %s", quoted(found.Lines))
 }
 
 var genres = map[captioner.Genre]string{
-	"control": "part of a program's window", "program": "a program's window", "dialog": "a dialog box", "code": "code or a terminal",
-	"page": "a document", "handwriting": "a handwritten note", "receipt": "a receipt or a bill",
+	"control": tr("part of a program's window"), "program": tr("a program's window"), "dialog": tr("a dialog box"), "code": tr("code or a terminal"),
+	"page": tr("a document"), "handwriting": tr("a handwritten note"), "receipt": tr("a receipt or a bill"),
 }
 
 func document(found captioner.Document) []string {
-	kind := "Text."
+	kind := tr("Text.")
 	if name, renamed := genres[found.Genre]; renamed {
-		kind = "Looks like " + name + "."
+		kind = tr("Looks like %s.", name)
 	} else if found.Genre != "" {
-		kind = fmt.Sprintf("Looks like a %s.", found.Genre)
+		kind = tr("Looks like a %s.", found.Genre)
 	} else if found.Chart != nil {
-		kind = "Looks like a chart."
+		kind = tr("Looks like a chart.")
 	}
 	switch {
 	case found.Lines == 0 && found.Genre == "":
-		return []string{"Looks like a page or a screen.", noText}
+		return []string{tr("Looks like a page or a screen."), noText}
 	case found.Lines == 0:
 		return []string{kind, noText}
 	case found.Chart != nil:
 		return append([]string{kind}, chart(*found.Chart)...)
 	case found.Whole:
-		return []string{kind, "It says: " + quoted(found.Opening)}
+		return []string{kind, tr("It says: %s", quoted(found.Opening))}
 	}
 	said := []string{kind}
 	for _, part := range []struct {
 		lead  string
 		lines []captioner.Line
-	}{{"At the top: ", found.TopLine}, {"Its heading is: ", found.Title}, {"It includes: ", found.Opening}, {"Further on: ", found.Total}} {
+	}{{tr("At the top:"), found.TopLine}, {tr("Its heading is:"), found.Title}, {tr("It includes:"), found.Opening}, {tr("Further on:"), found.Total}} {
 		if part.lines != nil {
-			said = append(said, part.lead+quoted(part.lines))
+			said = append(said, part.lead+" "+quoted(part.lines))
 		}
 	}
 	if found.Genre == "diagram" {
-		said = append(said, "How its parts connect could not be read.")
+		said = append(said, tr("How its parts connect could not be read."))
 	}
-	return append(said, Count(found.Lines, "line")+" in all.")
+	return append(said, tr("%s in all.", countLines(found.Lines)))
 }
 
 func chart(found captioner.Chart) (said []string) {
@@ -121,7 +120,7 @@ func chart(found captioner.Chart) (said []string) {
 			all = append(all, quote(text))
 		}
 		if len(texts) > most {
-			all = append(all, fmt.Sprint(len(texts)-most, " more"))
+			all = append(all, tr("%d more", len(texts)-most))
 		}
 		return list(all)
 	}
@@ -130,17 +129,17 @@ func chart(found captioner.Chart) (said []string) {
 			said = append(said, lead+": "+quotes(texts)+".")
 		}
 	}
-	name("Titled", found.Titles)
+	name(tr("Titled"), found.Titles)
 	for i, axis := range []captioner.Axis{found.Across, found.Up} {
-		way := []string{"Horizontal axis", "Vertical axis"}[i]
+		way := []string{tr("Horizontal axis"), tr("Vertical axis")}[i]
 		if name(way, axis.Names); axis.Numbered {
-			said = append(said, fmt.Sprintf("%s marked from %s to %s.", way, axis.Marks[0], axis.Marks[1]))
+			said = append(said, tr("%s marked from %s to %s.", way, axis.Marks[0], axis.Marks[1]))
 		} else {
-			name("Along the bottom", axis.Marks)
+			name(tr("Along the bottom"), axis.Marks)
 		}
 	}
-	name("Legend", found.Legend)
-	name("Other labels", found.Others)
+	name(tr("Legend"), found.Legend)
+	name(tr("Other labels"), found.Others)
 	return append(said, unreadValues)
 }
 
@@ -150,13 +149,13 @@ func gaps(found captioner.Gaps) string {
 		said = append(said, Trouble(found.Err))
 	}
 	if found.Handwritten {
-		said = append(said, "Handwriting is easily misread.")
+		said = append(said, tr("Handwriting is easily misread."))
 	}
 	if found.Unread > 0 {
-		said = append(said, Count(found.Unread, "piece")+" of faint or handwritten text could not be read.")
+		said = append(said, tr("%s of faint or handwritten text could not be read.", countPieces(found.Unread)))
 	}
 	if found.CutOff != nil {
-		said = append(said, "The text is cut off at the "+list(found.CutOff)+".")
+		said = append(said, tr("The text is cut off at the %s.", list(found.CutOff)))
 	}
 	return strings.Join(said, " ")
 }

@@ -2,7 +2,6 @@ package narrator
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -16,11 +15,11 @@ import (
 func Duration(d time.Duration) string {
 	switch minutes := int(d.Round(time.Minute).Minutes()); {
 	case d < 90*time.Second:
-		return Count(int(d.Round(time.Second).Seconds()), "second")
+		return countSeconds(int(d.Round(time.Second).Seconds()))
 	case minutes < 120:
-		return Count(minutes, "minute")
+		return countMinutes(minutes)
 	default:
-		return Count((minutes+30)/60, "hour")
+		return countHours((minutes + 30) / 60)
 	}
 }
 
@@ -28,9 +27,9 @@ func Duration(d time.Duration) string {
 func Skipped(skipped dataset.Skipped) string {
 	reason := skipped.Reason.Error()
 	if _, inContent := errors.AsType[*picture.Error](skipped.Reason); inContent {
-		reason = "it " + fault(skipped.Reason)
+		reason = tr("it %s", fault(skipped.Reason))
 	}
-	return fmt.Sprintf("Skipped %s: %s.", Printable(skipped.Source), Printable(reason))
+	return tr("Skipped %s: %s.", Printable(skipped.Source), Printable(reason))
 }
 
 // Reserved tells what the pictures' features will take on disk. It is empty if they are all there.
@@ -38,11 +37,11 @@ func Reserved(r train.Reservation) string {
 	if r.Missing == 0 {
 		return ""
 	}
-	said := fmt.Sprintf("Encoding %s. The features need %s", Count(r.Missing, "picture"), Size(r.Bytes))
 	if r.Granted < r.Bytes {
-		return said + fmt.Sprintf(", and the cache has room for %s. The rest are encoded each time, which is slow.", Size(r.Granted))
+		return tr("Encoding %s. The features need %s, and the cache has room for %s. The rest are encoded each time, which is slow.",
+			countPictures(r.Missing), Size(r.Bytes), Size(r.Granted))
 	}
-	return said + " of cache."
+	return tr("Encoding %s. The features need %s of cache.", countPictures(r.Missing), Size(r.Bytes))
 }
 
 // fewPictures is where training from scratch stops being of use.
@@ -51,60 +50,60 @@ const fewPictures = 1000
 // Planned tells what a run will do.
 func Planned(p train.Plan) string {
 	lines := []string{
-		fmt.Sprintf("Training %s on %s, with %s and %s.", p.Architecture, p.Encoder, Count(p.Parameters, "parameter"), Count(p.Words, "word")),
-		fmt.Sprintf("%s with %s to learn from, %d to validate with, and %d skipped.",
-			Count(p.Training, "picture"), Count(p.Captions, "caption"), p.Validation, p.Skipped),
-		fmt.Sprintf("An epoch is %s of about %s.", Count(p.EpochSteps, "step"), Count(p.Batch, "caption")),
+		tr("Training %s on %s, with %s and %s.", p.Architecture, p.Encoder, countParameters(p.Parameters), countWords(p.Words)),
+		tr("%s with %s to learn from, %d to validate with, and %d skipped.",
+			countPictures(p.Training), countCaptions(p.Captions), p.Validation, p.Skipped),
+		tr("An epoch is %s of about %s.", countSteps(p.EpochSteps), countCaptions(p.Batch)),
 	}
 	if p.Training < fewPictures {
-		lines = append(lines, "With so few pictures the model will repeat these captions, even for pictures that they do not fit.")
+		lines = append(lines, tr("With so few pictures the model will repeat these captions, even for pictures that they do not fit."))
 	}
 	if p.Resumed.Number > 0 {
-		lines = append(lines, fmt.Sprintf("Resuming epoch %d after step %d.", p.Resumed.Number, p.Resumed.Steps))
+		lines = append(lines, tr("Resuming epoch %d after step %d.", p.Resumed.Number, p.Resumed.Steps))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func lossOf(epoch train.Epoch) string {
 	if epoch.Stage == train.SelfCritical {
-		return fmt.Sprintf("reward %.3f", epoch.Loss)
+		return tr("reward %.3f", epoch.Loss)
 	}
-	return fmt.Sprintf("loss %.3f", epoch.Loss)
+	return tr("loss %.3f", epoch.Loss)
 }
 
 // Advanced tells how far a task has got.
 func Advanced(p train.Progress) string {
 	if p.Task == train.Learning {
-		return fmt.Sprintf("Epoch %d, step %d of %d, %s, up to %s left.", p.Epoch.Number, p.Done, p.Total, lossOf(p.Epoch), Duration(p.Left))
+		return tr("Epoch %d, step %d of %d, %s, up to %s left.", p.Epoch.Number, p.Done, p.Total, lossOf(p.Epoch), Duration(p.Left))
 	}
-	verb := map[train.Task]string{train.Encoding: "Encoded", train.Captioning: "Captioned"}[p.Task]
-	return fmt.Sprintf("%s %d of %s, about %s left.", verb, p.Done, Count(p.Total, "picture"), Duration(p.Left))
+	verb := map[train.Task]string{train.Encoding: tr("Encoded"), train.Captioning: tr("Captioned")}[p.Task]
+	return tr("%s %d of %s, about %s left.", verb, p.Done, countPictures(p.Total), Duration(p.Left))
 }
 
 // Scored gives an epoch's figures.
 func Scored(e train.Epoch) string {
-	scores := fmt.Sprintf("BLEU-1 %.3f, BLEU-4 %.3f, CIDEr %.3f.", e.Scores.BLEU1, e.Scores.BLEU4, e.Scores.CIDEr)
+	scores := tr("BLEU-1 %.3f, BLEU-4 %.3f, CIDEr %.3f.", e.Scores.BLEU1, e.Scores.BLEU4, e.Scores.CIDEr)
 	if e.Stage == train.Given {
-		return "Before training: " + scores
+		return tr("Before training: %s", scores)
 	}
-	return fmt.Sprintf("Epoch %d, %s, took %.0f seconds: %s, %s", e.Number, e.Stage, e.Seconds, lossOf(e), scores)
+	return tr("Epoch %d, %s, took %.0f seconds: %s, %s", e.Number, e.Stage, e.Seconds, lossOf(e), scores)
 }
 
 // Trained tells how a run ended, and how to use its model.
 func Trained(name string, history train.History, recipe train.Recipe) string {
 	best, said := history.Best(recipe.Select), ""
 	if history[len(history)-1].Number < recipe.Epochs+recipe.SelfCritical {
-		said = "Stopped early, as the score had stopped rising. "
+		said = tr("Stopped early, as the score had stopped rising.") + " "
 	}
-	kept := fmt.Sprint("epoch ", best.Number)
+	kept := tr("epoch %d", best.Number)
 	if best.Stage == train.Given {
-		kept = "the model that it started from"
+		kept = tr("the model that it started from")
 	}
-	return said + fmt.Sprintf("Saved %s, which had the best %s, as %s. Use it with: descry describe --model %[3]q PICTURE", kept, recipe.Select, name)
+	return said + tr("Saved %s, which had the best %s, as %s. Use it with: descry describe --model %[3]q PICTURE", kept, recipe.Select, name)
 }
 
 // Scores lists every measure, a line each.
 func Scores(s metrics.Scores) string {
-	return fmt.Sprintf("Pictures: %d\nBLEU-1: %.4f\nBLEU-2: %.4f\nBLEU-3: %.4f\nBLEU-4: %.4f\nMETEOR: %.4f\nROUGE-L: %.4f\nCIDEr-D: %.4f",
+	return tr("Pictures: %d\nBLEU-1: %.4f\nBLEU-2: %.4f\nBLEU-3: %.4f\nBLEU-4: %.4f\nMETEOR: %.4f\nROUGE-L: %.4f\nCIDEr-D: %.4f",
 		s.Images, s.BLEU1, s.BLEU2, s.BLEU3, s.BLEU4, s.METEOR, s.ROUGEL, s.CIDEr)
 }

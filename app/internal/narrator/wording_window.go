@@ -2,7 +2,6 @@ package narrator
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -13,136 +12,136 @@ import (
 )
 
 // The names of the window's views, and of its controls.
-const (
-	NameDescribe = "Describe"
-	NameFolder   = "Folder"
-	NameHistory  = "History"
-	NameSettings = "Settings"
-	NameMenu     = "Menu"
+var (
+	NameDescribe = tr("Describe")
+	NameFolder   = tr("Folder")
+	NameHistory  = tr("History")
+	NameSettings = tr("Settings")
+	NameMenu     = tr("Menu")
 
-	NameOpen       = "Open"
-	NameOpenFolder = "Open a folder"
-	NamePaste      = "Paste"
-	NameSample     = "Try a sample"
-	NameRepeat     = "Repeat"
-	NameStop       = "Stop"
-	NameCopy       = "Copy"
-	NameRead       = "Read text"
-	NameMore       = "More"
-	NamePause      = "Pause"
-	NameBack       = "Back"
-	NameNext       = "Next"
-	NameSlower     = "Slower"
-	NameFaster     = "Faster"
-	NameLarger     = "Larger type"
-	NameSmaller    = "Smaller type"
-	NameHelp       = "Help"
-	NameDoctor     = "Check-up"
-	NameShow       = "Open Descry"
-	NameQuit       = "Quit"
+	NameOpen       = tr("Open")
+	NameOpenFolder = tr("Open a folder")
+	NamePaste      = tr("Paste")
+	NameSample     = tr("Try a sample")
+	NameRepeat     = tr("Repeat")
+	NameStop       = tr("Stop")
+	NameCopy       = tr("Copy")
+	NameRead       = tr("Read text")
+	NameMore       = tr("More")
+	NamePause      = tr("Pause")
+	NameBack       = tr("Back")
+	NameNext       = tr("Next")
+	NameSlower     = tr("Slower")
+	NameFaster     = tr("Faster")
+	NameLarger     = tr("Larger type")
+	NameSmaller    = tr("Smaller type")
+	NameHelp       = tr("Help")
+	NameDoctor     = tr("Check-up")
+	NameShow       = tr("Open Descry")
+	NameQuit       = tr("Quit")
 
-	NameDownload      = "Download"
-	NamePauseDownload = "Pause the download"
-	NameQuestion      = "Question about the picture"
-	NamePath          = "Path of a picture or folder"
-	NameResult        = "Description"
-	NamePicture       = "Picture"
-	NameStatus        = "Status"
+	NameDownload      = tr("Download")
+	NamePauseDownload = tr("Pause the download")
+	NameQuestion      = tr("Question about the picture")
+	NamePath          = tr("Path of a picture or folder")
+	NameResult        = tr("Description")
+	NamePicture       = tr("Picture")
+	NameStatus        = tr("Status")
 
-	NameSearch       = "Search the history"
-	NameChosen       = "Selected result"
-	NameDelete       = "Delete"
-	NameClear        = "Clear the history"
-	NameSaveCSV      = "Save as CSV"
-	NameSaveHTML     = "Save as a web page"
-	NameCancelFolder = "Cancel the rest"
-	NameCommands     = "Commands"
+	NameSearch       = tr("Search the history")
+	NameChosen       = tr("Selected result")
+	NameDelete       = tr("Delete")
+	NameClear        = tr("Clear the history")
+	NameSaveCSV      = tr("Save as CSV")
+	NameSaveHTML     = tr("Save as a web page")
+	NameCancelFolder = tr("Cancel the rest")
+	NameCommands     = tr("Commands")
 
-	NameVoice     = "Voice"
-	NameRate      = "Rate"
-	NameVolume    = "Volume"
-	NameDetail    = "Full detail"
-	NameSelfVoice = "Speak the controls"
-	NameTextSize  = "Type size"
-	NameTheme     = "Theme"
-	NamePanel     = "Large-type panel"
-	NameKeeping   = "Keep on disk"
-	NameModel     = "Model"
-	NameDevice    = "Device"
-	NameLogin     = "Start at login"
-	NameAction    = "Global key"
-	NameNewKey    = "New key, such as ctrl+super+d"
-	NameReset     = "Reset the settings"
+	NameVoice     = tr("Voice")
+	NameRate      = tr("Rate")
+	NameVolume    = tr("Volume")
+	NameDetail    = tr("Full detail")
+	NameSelfVoice = tr("Speak the controls")
+	NameTextSize  = tr("Type size")
+	NameTheme     = tr("Theme")
+	NamePanel     = tr("Large-type panel")
+	NameKeeping   = tr("Keep on disk")
+	NameModel     = tr("Model")
+	NameDevice    = tr("Device")
+	NameLogin     = tr("Start at login")
+	NameAction    = tr("Global key")
+	NameNewKey    = tr("New key, such as ctrl+super+d")
+	NameReset     = tr("Reset the settings")
 )
 
 // What the window says.
-const (
-	Invitation   = "Drop a picture here, or press Control O to open one."
-	ChooserTitle = "Open pictures"
-	NoChooser    = "This desktop has no file chooser. Type the path of a picture or folder, and press Enter."
-	NoWindow     = "Descry's window needs Xwayland, which is not running. For the last result as text, run: descry last"
-	NothingHere  = "Nothing is selected."
-	Confirm      = "This cannot be undone. Press it again to confirm."
-	Copied       = "Copied."
+var (
+	Invitation   = tr("Drop a picture here, or press Control O to open one.")
+	ChooserTitle = tr("Open pictures")
+	NoChooser    = tr("This desktop has no file chooser. Type the path of a picture or folder, and press Enter.")
+	NoWindow     = tr("Descry's window needs Xwayland, which is not running. For the last result as text, run: descry last")
+	NothingHere  = tr("Nothing is selected.")
+	Confirm      = tr("This cannot be undone. Press it again to confirm.")
+	Copied       = tr("Copied.")
 
-	welcome        = "Welcome to Descry, which says what is in a picture or on the screen. Tab moves between controls, and F1 gives help."
-	reviewing      = "Descry. Escape goes back."
-	starting       = "Descry is starting."
-	ready          = "Descry is ready. " + Invitation
-	trySample      = "To try a sample picture, press Control E."
-	sampleName     = "Sample"
-	stillLoading   = "The picture will be described as soon as the model is ready."
-	nothingYet     = "Nothing has been described yet."
-	nothingGiven   = "There was no file to describe."
-	stopped        = "Stopped."
-	paused         = "Paused."
-	resumed        = "Speaking."
-	theEnd         = "That is all."
-	looking        = "Looking."
-	wasReset       = "The settings are the defaults again."
-	downloadPaused = "The download is paused. Press Download, or Control D, to go on from there."
+	welcome        = tr("Welcome to Descry, which says what is in a picture or on the screen. Tab moves between controls, and F1 gives help.")
+	reviewing      = tr("Descry. Escape goes back.")
+	starting       = tr("Descry is starting.")
+	ready          = tr("Descry is ready. %s", Invitation)
+	trySample      = tr("To try a sample picture, press Control E.")
+	sampleName     = tr("Sample")
+	stillLoading   = tr("The picture will be described as soon as the model is ready.")
+	nothingYet     = tr("Nothing has been described yet.")
+	nothingGiven   = tr("There was no file to describe.")
+	stopped        = tr("Stopped.")
+	paused         = tr("Paused.")
+	resumed        = tr("Speaking.")
+	theEnd         = tr("That is all.")
+	looking        = tr("Looking.")
+	wasReset       = tr("The settings are the defaults again.")
+	downloadPaused = tr("The download is paused. Press Download, or Control D, to go on from there.")
 )
 
 // ErrNoDisplay is why the desktop program cannot start.
-var ErrNoDisplay = errors.New("there is no display. To describe a picture in the terminal, run: descry describe --speak PICTURE")
+var ErrNoDisplay = errors.New(tr("there is no display. To describe a picture in the terminal, run: descry describe --speak PICTURE"))
 
 func downloadOffer(bytes int64) string {
-	return fmt.Sprintf("Press Download, or Control D, to fetch %s. After that Descry works with no network.", Size(bytes))
+	return tr("Press Download, or Control D, to fetch %s. After that Descry works with no network.", Size(bytes))
 }
 
 func position(path string, number, total int) string {
 	if total == 1 {
 		return Name(path)
 	}
-	return fmt.Sprintf("%s, %d of %d", Name(path), number, total)
+	return tr("%s, %d of %d", Name(path), number, total)
 }
 
-func rateName(rate speech.Rate) string { return fmt.Sprintf("Rate %v.", rate) }
+func rateName(rate speech.Rate) string { return tr("Rate %v.", rate) }
 
 // Percent spells out its sign.
-func Percent(share int) string { return fmt.Sprintf("%d percent", share) }
+func Percent(share int) string { return tr("%d percent", share) }
 
 // ThemeName names a theme.
 func ThemeName(theme settings.Theme) string {
-	return map[settings.Theme]string{settings.System: "As the desktop", settings.Light: "Light", settings.Dark: "Dark", settings.Contrast: "High contrast"}[theme]
+	return map[settings.Theme]string{settings.System: tr("As the desktop"), settings.Light: tr("Light"), settings.Dark: tr("Dark"), settings.Contrast: tr("High contrast")}[theme]
 }
 
 // KeepingName names what the history keeps.
 func KeepingName(keeping settings.Keeping) string {
-	return map[settings.Keeping]string{settings.Nothing: "Nothing", settings.Files: "Results for files", settings.Everything: "Results for files and the screen"}[keeping]
+	return map[settings.Keeping]string{settings.Nothing: tr("Nothing"), settings.Files: tr("Results for files"), settings.Everything: tr("Results for files and the screen")}[keeping]
 }
 
 // VoiceName names a voice.
 func VoiceName(voice string) string {
 	if voice == models.DefaultVoice {
-		return "Natural"
+		return tr("Natural")
 	}
 	return strings.Replace(voice, ":", ", ", 1)
 }
 
 // DeviceName names a device.
 func DeviceName(device string) string {
-	if name, known := map[string]string{"auto": "Automatic", "cpu": "Processor", "webgpu": "Graphics card"}[device]; known {
+	if name, known := map[string]string{"auto": tr("Automatic"), "cpu": tr("Processor"), "webgpu": tr("Graphics card")}[device]; known {
 		return name
 	}
 	return device
@@ -152,13 +151,13 @@ func DeviceName(device string) string {
 func Value(node a11y.Node) string {
 	switch node.Role {
 	case a11y.CheckBox:
-		return map[bool]string{true: "On.", false: "Off."}[node.Checked]
+		return map[bool]string{true: tr("On."), false: tr("Off.")}[node.Checked]
 	case a11y.Text, a11y.Field:
 		return string(node.Text)
 	case a11y.List:
 		for _, item := range node.Children {
 			if item.Checked {
-				return fmt.Sprintf("%s %d of %d.", Sentence(item.Name), item.Index+1, item.Count)
+				return tr("%s %d of %d.", Sentence(item.Name), item.Index+1, item.Count)
 			}
 		}
 	default:
@@ -169,7 +168,7 @@ func Value(node a11y.Node) string {
 // Focused is what is said of the control that has the focus.
 func Focused(node a11y.Node) string {
 	said := node.Name + ", " + map[a11y.Role]string{
-		a11y.Button: "button", a11y.CheckBox: "check box", a11y.Slider: "slider", a11y.Field: "text field", a11y.Text: "text", a11y.Picture: "picture", a11y.List: "list",
+		a11y.Button: tr("button"), a11y.CheckBox: tr("check box"), a11y.Slider: tr("slider"), a11y.Field: tr("text field"), a11y.Text: tr("text"), a11y.Picture: tr("picture"), a11y.List: tr("list"),
 	}[node.Role]
 	if node.Key != "" {
 		said += ", " + node.Key
@@ -191,24 +190,24 @@ func WithKey(name, key string) string { return strings.TrimSuffix(name+", "+key,
 // Help says where the focus is, and the keys there.
 func Help(view string, focus a11y.Node, keys []string) string {
 	own := map[a11y.Role]string{
-		a11y.Button: "Enter or Space presses it.", a11y.CheckBox: "Enter or Space switches it.", a11y.Slider: "The arrows change it.", a11y.Field: "Type, and press Enter.",
-		a11y.Text: "The arrows move by letter and line, and Control with Left or Right by word.", a11y.List: "Up and Down move, and Enter acts.",
-		a11y.Picture: "Plus and Minus zoom, 0 shows it whole, and the arrows move about it.",
+		a11y.Button: tr("Enter or Space presses it."), a11y.CheckBox: tr("Enter or Space switches it."), a11y.Slider: tr("The arrows change it."), a11y.Field: tr("Type, and press Enter."),
+		a11y.Text: tr("The arrows move by letter and line, and Control with Left or Right by word."), a11y.List: tr("Up and Down move, and Enter acts."),
+		a11y.Picture: tr("Plus and Minus zoom, 0 shows it whole, and the arrows move about it."),
 	}[focus.Role]
-	return fmt.Sprintf("You are in the %s view, on %s. %s Tab moves on, and Escape stops speech or goes back. F10 lists every command. %s", view, focus.Name, own, Sentence(strings.Join(keys, "; ")))
+	return tr("You are in the %s view, on %s. %s Tab moves on, and Escape stops speech or goes back. F10 lists every command. %s", view, focus.Name, own, Sentence(strings.Join(keys, "; ")))
 }
 
 // Spelled makes a piece of text heard even if it is one mark or none.
 func Spelled(text string) string {
 	letters := []rune(text)
 	if len(letters) == 1 && unicode.IsUpper(letters[0]) {
-		return fmt.Sprintf("capital %s", text)
+		return tr("capital %s", text)
 	}
 	if name, has := map[string]string{
-		"": "blank", " ": "space", "\n": "new line", ".": "dot", ",": "comma", ":": "colon", ";": "semicolon", "?": "question mark", "!": "exclamation mark",
-		"-": "dash", "_": "underscore", "/": "slash", `\`: "backslash", `"`: "quote", "'": "apostrophe", "(": "left bracket", ")": "right bracket",
-		"[": "left square bracket", "]": "right square bracket", "{": "left brace", "}": "right brace", "<": "less than", ">": "greater than",
-		"|": "bar", "^": "caret", "`": "backtick", "~": "tilde", "a": "A.",
+		"": tr("blank"), " ": tr("space"), "\n": tr("new line"), ".": tr("dot"), ",": tr("comma"), ":": tr("colon"), ";": tr("semicolon"), "?": tr("question mark"), "!": tr("exclamation mark"),
+		"-": tr("dash"), "_": tr("underscore"), "/": tr("slash"), `\`: tr("backslash"), `"`: tr("quote"), "'": tr("apostrophe"), "(": tr("left bracket"), ")": tr("right bracket"),
+		"[": tr("left square bracket"), "]": tr("right square bracket"), "{": tr("left brace"), "}": tr("right brace"), "<": tr("less than"), ">": tr("greater than"),
+		"|": tr("bar"), "^": tr("caret"), "`": tr("backtick"), "~": tr("tilde"), "a": "A.",
 	}[text]; has {
 		return name
 	}

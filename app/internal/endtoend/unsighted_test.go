@@ -1,0 +1,217 @@
+package endtoend
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"descry/models"
+	"descry/models/modelstest"
+)
+
+// holdingHub serves the sorter's real files. It stalls in its first try at the large one, and reports how a later try asked for that.
+func (d desktop) holdingHub() (stalled chan struct{}, resumedFrom *atomic.Value) {
+	d.Helper()
+	const weights = "model.safetensors"
+	dir := filepath.Dir(modelstest.File(d, models.Sorter, weights))
+	stalled, resumedFrom = make(chan struct{}), new(atomic.Value)
+	var asked atomic.Bool
+	hub := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, request *http.Request) {
+		name := path.Base(request.URL.Path)
+		if name != weights || asked.Swap(true) {
+			if name == weights {
+				resumedFrom.Store(request.Header.Get("Range"))
+			}
+			http.ServeFile(out, request, filepath.Join(dir, name))
+		} else if file, err := os.Open(filepath.Join(dir, name)); err == nil {
+			_, _ = io.CopyN(out, file, 50_000_000) // The test fails later if this does.
+			_ = file.Close()
+			close(stalled)
+			<-request.Context().Done()
+		}
+	}))
+	d.Cleanup(hub.Close)
+	d.Setenv("HF_ENDPOINT", hub.URL)
+	return stalled, resumedFrom
+}
+
+func (d desktop) typed(window, text string) {
+	d.Helper()
+	d.run("xdotool", "windowactivate", "--sync", window, "type", "--delay", "40", text)
+}
+
+// journey is what a new user does once the models are in, by keys alone. Each of felt gets the results too.
+func (d desktop) journey(window string, ear *listener, felt ...*listener) {
+	d.Helper()
+	everywhere := func(parts ...string) {
+		d.Helper()
+		for _, one := range append(felt, ear) {
+			one.hears(parts...)
+		}
+	}
+	d.press(window, "ctrl+l")
+	everywhere("Path of a picture or folder")
+	d.typed(window, sample("cat.jpg")+"\n")
+	everywhere(" cat ")
+
+	d.press(window, "ctrl+k")
+	everywhere("Question about the picture")
+	d.typed(window, "Is there a bus?\n")
+	everywhere("No")
+
+	d.press(window, "ctrl+4")
+	everywhere("Voice", "Natural")
+	d.press(window, "Tab")
+	everywhere("Rate")
+	d.press(window, "End")
+	everywhere("6")
+	if stored := modelstest.Read(d, filepath.Join(models.UserFolders().Config, "settings.json")); !strings.Contains(stored, `"rate": 6`) {
+		d.Error(stored)
+	}
+
+	d.press(window, "ctrl+f")
+	everywhere("Search the history")
+	d.typed(window, "cat\n")
+	everywhere("Is there a bus")
+	d.press(window, "Down")
+	everywhere(" cat ")
+	d.press(window, "F1")
+	everywhere("You are in the History view")
+}
+
+func TestWithOrcaFromTheFirstRunToTheHistory(t *testing.T) {
+	d := newDesktop(t, models.DefaultCaptioner, modelstest.Reader)
+	stalled, _ := d.holdingHub()
+	speech, braille := d.startOrca()
+	own := d.overhear()
+	d.start(program("descry-desktop"))
+	window := d.window("Descry", "0")
+	speech.hears("Welcome to Descry", "to fetch 815 megabytes") // with no voice among them
+	d.press(window, "ctrl+d")
+	<-stalled
+	d.press(window, "ctrl+d")
+	speech.hears("The download is paused")
+	d.press(window, "ctrl+d")
+	speech.hears("Preparing siglip")
+	d.press(window, "ctrl+e")
+	speech.hears("Sample", "rocket")
+	braille.hears("Sample", "rocket")
+
+	d.press(window, "ctrl+Right")
+	speech.hears("A")
+	d.journey(window, speech, braille)
+	if said := own.all(); said != "" {
+		t.Errorf("a second voice said %q", said)
+	}
+}
+
+func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, modelstest.Reader)
+	stalled, resumedFrom := d.holdingHub()
+	ear, speakers := d.overhear(), d.record()
+	first := d.start(program("descry-desktop"))
+	window := d.window("Descry", "0")
+	ear.hears("Welcome to Descry", "to fetch 815 megabytes")
+	if firstAbove(speakers.unread(), 2500) < 0 {
+		t.Error("the welcome made no sound")
+	}
+	d.press(window, "ctrl+d")
+	<-stalled
+	time.Sleep(time.Second)
+	modelstest.Must(t, first.Cancel())
+	_ = first.Wait() // It has been killed.
+
+	d.start(program("descry-desktop"))
+	window = d.window("Descry", "0")
+	d.await("the download to go on unasked", func() bool { return resumedFrom.Load() != nil })
+	if from := resumedFrom.Load(); from == "" {
+		t.Error("it began again")
+	}
+	d.await("the sorter", func() bool { _, err := models.NewStore(models.UserFolders()).Find(models.Sorter); return err == nil })
+	d.press(window, "ctrl+e")
+	ear.hears("Sample", "rocket")
+	d.press(window, "ctrl+k")
+	for _, letter := range [][2]string{{"X", "capital X"}, {"space", "space"}, {"BackSpace", "space"}, {"BackSpace", "capital X"}} {
+		d.press(window, letter[0])
+		ear.hears(letter[1])
+	}
+	d.journey(window, ear)
+
+	d.press(window, "ctrl+4", "Tab", "Tab", "Tab")
+	ear.hears("Speak the controls")
+	d.press(window, "space", "Tab", "F1")
+	if ear.hears("You are in the Settings view"); strings.Contains(ear.all(), "slider 100 percent You are") {
+		t.Error("a control was spoken after that was switched off")
+	}
+}
+
+func TestSpeechComesBackWithTheSoundDevice(t *testing.T) {
+	d := newDesktop(t)
+	server := filepath.Join(t.TempDir(), "sound")
+	speakers := d.record()
+	plug := func() string {
+		return strings.TrimSpace(d.run("pactl", "load-module", "module-native-protocol-unix", "socket="+server, "auth-anonymous=1"))
+	}
+	plugged := plug()
+	d.start("env", "PULSE_SERVER=unix:"+server, program("descry-desktop"))
+	window := d.window("Descry", "0")
+	d.await("the welcome", func() bool { return loud(speakers.unread()) })
+	d.run("pactl", "unload-module", plugged)
+	d.press(window, "F1", "sleep", "2")
+	speakers.skip()
+	if d.press(window, "F1", "sleep", "2"); loud(speakers.unread()) {
+		t.Fatal("the device did not go")
+	}
+	plugged = plug()
+	defer d.run("pactl", "unload-module", plugged)
+	d.press(window, "F1")
+	d.await("speech", func() bool { return loud(speakers.unread()) })
+}
+
+func TestSpeechDispatchersVoicesAreOfferedAndSpeak(t *testing.T) {
+	d := newDesktop(t)
+	ear, speakers := d.overhear(), d.record()
+	d.start(program("descry-desktop"))
+	window := d.window("Descry", "0")
+	ear.hears("Welcome")
+	d.press(window, "ctrl+4")
+	d.await("its last voice", func() bool {
+		d.press(window, "End", "sleep", "0.5")
+		stored, _ := os.ReadFile(filepath.Join(models.UserFolders().Config, "settings.json")) // There is none until a change.
+		return strings.Contains(string(stored), "speech-dispatcher:")
+	})
+	speakers.utterance()
+	d.press(window, "Tab")
+	if _, seconds := speakers.utterance(); seconds < 0.5 || strings.Contains(ear.all(), "Rate") {
+		t.Errorf("%v seconds of sound, and our own voice said %q", seconds, ear.all())
+	}
+}
+
+func TestTheDoctorFindsWhatIsMissingAndSaysWhatToDo(t *testing.T) {
+	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice)
+	d.startResident()
+	found := d.run(program("descry"), "doctor")
+	for _, want := range []string{
+		"Runtime: working", "Devices: working", "Models: warning", "Run: descry models pull siglip", "Sound: working", "None is running", "Capture: working", "Keys: working",
+	} {
+		if !strings.Contains(found, want) {
+			t.Errorf("%q is not in %s", want, found)
+		}
+	}
+}
+
+func TestATranslationIsUsed(t *testing.T) {
+	d := newDesktop(t)
+	data := t.TempDir()
+	modelstest.Write(t, filepath.Join(data, "locale", "de", "descry.po"), "msgid \"List these keys\"\nmsgstr \"Tasten auflisten\"\n")
+	if said := d.run("env", "XDG_DATA_HOME="+data, "LANGUAGE=de", "LC_ALL=de_DE.UTF-8", program("descry"), "keys"); !strings.Contains(said, "Tasten auflisten") {
+		t.Error(said)
+	}
+}
