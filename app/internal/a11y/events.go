@@ -24,6 +24,7 @@ func (p *Publisher) announce(before map[uint64]placed, after []placed) {
 			p.emitState(id, "focused", was.Focused, false)
 		}
 	}
+	var activated bool
 	for _, is := range after {
 		was, known := before[is.ID]
 		if known {
@@ -31,13 +32,14 @@ func (p *Publisher) announce(before map[uint64]placed, after []placed) {
 			p.announceContent(was.Node, is.Node)
 		}
 		if is.Role == Window && was.Focused != is.Focused {
+			activated = is.Focused
 			p.emitState(is.ID, "active", was.Focused, is.Focused)
 			p.emit(is.ID, map[bool]string{true: "Window.Activate", false: "Window.Deactivate"}[is.Focused], "", 0, 0, "")
 		}
 	}
 	for _, is := range after {
 		if is.Role != Window && is.Focused {
-			p.emitState(is.ID, "focused", before[is.ID].Focused, true)
+			p.emitState(is.ID, "focused", before[is.ID].Focused && !activated, true) // A listener forgets the focus of a window that is not active.
 		}
 	}
 }

@@ -16,12 +16,13 @@ import (
 	"descry/models/modelstest"
 )
 
-// holdingHub serves the sorter's real files. It stalls in its first try at the large one, and reports how a later try asked for that.
-func (d desktop) holdingHub() (stalled chan struct{}, resumedFrom *atomic.Value) {
+// holdingHub uninstalls the sorter, and serves its real files. It stalls in its first try at the large one, and reports how a later try asked for that.
+func (d desktop) holdingHub() (stalled *atomic.Bool, resumedFrom *atomic.Value) {
 	d.Helper()
 	const weights = "model.safetensors"
 	dir := filepath.Dir(modelstest.File(d, models.Sorter, weights))
-	stalled, resumedFrom = make(chan struct{}), new(atomic.Value)
+	modelstest.Must(d, os.Remove(filepath.Join(os.Getenv("DESCRY_HOME"), "models", models.Sorter)))
+	stalled, resumedFrom = new(atomic.Bool), new(atomic.Value)
 	var asked atomic.Bool
 	hub := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, request *http.Request) {
 		name := path.Base(request.URL.Path)
@@ -33,7 +34,7 @@ func (d desktop) holdingHub() (stalled chan struct{}, resumedFrom *atomic.Value)
 		} else if file, err := os.Open(filepath.Join(dir, name)); err == nil {
 			_, _ = io.CopyN(out, file, 50_000_000) // The test fails later if this does.
 			_ = file.Close()
-			close(stalled)
+			stalled.Store(true)
 			<-request.Context().Done()
 		}
 	}))
@@ -42,9 +43,10 @@ func (d desktop) holdingHub() (stalled chan struct{}, resumedFrom *atomic.Value)
 	return stalled, resumedFrom
 }
 
-func (d desktop) typed(window, text string) {
+func (d desktop) enter(window, text string) {
 	d.Helper()
 	d.run("xdotool", "windowactivate", "--sync", window, "type", "--delay", "40", text)
+	d.press(window, "Return")
 }
 
 // journey is what a new user does once the models are in, by keys alone. Each of felt gets the results too.
@@ -58,12 +60,12 @@ func (d desktop) journey(window string, ear *listener, felt ...*listener) {
 	}
 	d.press(window, "ctrl+l")
 	everywhere("Path of a picture or folder")
-	d.typed(window, sample("cat.jpg")+"\n")
-	everywhere(" cat ")
+	d.enter(window, sample("cat.jpg"))
+	everywhere("a cat")
 
 	d.press(window, "ctrl+k")
 	everywhere("Question about the picture")
-	d.typed(window, "Is there a bus?\n")
+	d.enter(window, "Is there a bus?")
 	everywhere("No")
 
 	d.press(window, "ctrl+4")
@@ -78,34 +80,38 @@ func (d desktop) journey(window string, ear *listener, felt ...*listener) {
 
 	d.press(window, "ctrl+f")
 	everywhere("Search the history")
-	d.typed(window, "cat\n")
+	d.enter(window, "cat")
 	everywhere("Is there a bus")
 	d.press(window, "Down")
-	everywhere(" cat ")
+	everywhere("a cat")
 	d.press(window, "F1")
 	everywhere("You are in the History view")
 }
 
 func TestWithOrcaFromTheFirstRunToTheHistory(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, modelstest.Reader)
+	d := newDesktop(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader)
 	stalled, _ := d.holdingHub()
 	speech, braille := d.startOrca()
 	own := d.overhear()
 	d.start(program("descry-desktop"))
 	window := d.window("Descry", "0")
 	speech.hears("Welcome to Descry", "to fetch 815 megabytes") // with no voice among them
+	braille.hears("Description")
 	d.press(window, "ctrl+d")
-	<-stalled
+	d.await("the download", stalled.Load)
 	d.press(window, "ctrl+d")
 	speech.hears("The download is paused")
 	d.press(window, "ctrl+d")
-	speech.hears("Preparing siglip")
+	speech.hears("The download is done")
 	d.press(window, "ctrl+e")
-	speech.hears("Sample", "rocket")
-	braille.hears("Sample", "rocket")
+	speech.hears("Sample", "A cup of coffee")
+	braille.hears("Sample", "coffee")
 
-	d.press(window, "ctrl+Right")
-	speech.hears("A")
+	for _, move := range [][2]string{{"key Right", "a"}, {"key Down", "cup of coffee"}, {"keydown ctrl key Right sleep 1 key Right sleep 1 keyup ctrl", "cup"}} {
+		speech.passed = len(speech.all())
+		d.run("xdotool", strings.Fields(move[0])...)
+		speech.hears(move[1])
+	}
 	d.journey(window, speech, braille)
 	if said := own.all(); said != "" {
 		t.Errorf("a second voice said %q", said)
@@ -113,7 +119,7 @@ func TestWithOrcaFromTheFirstRunToTheHistory(t *testing.T) {
 }
 
 func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
-	d := newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, modelstest.Reader)
+	d := newDesktop(t, allModels...)
 	stalled, resumedFrom := d.holdingHub()
 	ear, speakers := d.overhear(), d.record()
 	first := d.start(program("descry-desktop"))
@@ -123,7 +129,7 @@ func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
 		t.Error("the welcome made no sound")
 	}
 	d.press(window, "ctrl+d")
-	<-stalled
+	d.await("the download", stalled.Load)
 	time.Sleep(time.Second)
 	modelstest.Must(t, first.Cancel())
 	_ = first.Wait() // It has been killed.
@@ -134,9 +140,9 @@ func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
 	if from := resumedFrom.Load(); from == "" {
 		t.Error("it began again")
 	}
-	d.await("the sorter", func() bool { _, err := models.NewStore(models.UserFolders()).Find(models.Sorter); return err == nil })
+	ear.hears("The download is done")
 	d.press(window, "ctrl+e")
-	ear.hears("Sample", "rocket")
+	ear.hears("Sample", "coffee")
 	d.press(window, "ctrl+k")
 	for _, letter := range [][2]string{{"X", "capital X"}, {"space", "space"}, {"BackSpace", "space"}, {"BackSpace", "capital X"}} {
 		d.press(window, letter[0])
@@ -146,8 +152,10 @@ func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
 
 	d.press(window, "ctrl+4", "Tab", "Tab", "Tab")
 	ear.hears("Speak the controls")
-	d.press(window, "space", "Tab", "F1")
-	if ear.hears("You are in the Settings view"); strings.Contains(ear.all(), "slider 100 percent You are") {
+	d.press(window, "space")
+	ear.hears("The controls are no longer spoken")
+	d.press(window, "Tab", "sleep", "1", "key", "F1")
+	if ear.hears("You are in the Settings view"); strings.Contains(ear.all(), "Type size, slider") {
 		t.Error("a control was spoken after that was switched off")
 	}
 }

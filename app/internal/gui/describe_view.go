@@ -3,6 +3,7 @@ package gui
 import (
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"fyne.io/fyne/v2"
 
@@ -13,10 +14,11 @@ import (
 
 // describing is the view of one picture. Its keys work in every view.
 type describing struct {
-	picture  *controls.Picture
-	result   *controls.Text
-	path     *controls.Field
-	download narrator.Download
+	picture *controls.Picture
+	result  *controls.Text
+	path    *controls.Field
+	// download is set before it is spoken of, so that its key works at once.
+	download atomic.Value
 }
 
 func (w *Window) describeView() *view {
@@ -40,8 +42,8 @@ func (w *Window) describeView() *view {
 		return f
 	}
 	firstRun := []controls.Command{
-		{Name: narrator.NameDownload, Key: control(fyne.KeyD), Do: n.Download, When: func() bool { return d.download == narrator.DownloadOffered }},
-		{Name: narrator.NamePauseDownload, Key: control(fyne.KeyD), Do: n.PauseDownload, When: func() bool { return d.download == narrator.DownloadRunning }},
+		{Name: narrator.NameDownload, Key: control(fyne.KeyD), Do: n.Download, When: func() bool { return d.download.Load() == narrator.DownloadOffered }},
+		{Name: narrator.NamePauseDownload, Key: control(fyne.KeyD), Do: n.PauseDownload, When: func() bool { return d.download.Load() == narrator.DownloadRunning }},
 		{Name: narrator.NameSample, Key: control(fyne.KeyE), Do: here(n.Sample), When: func() bool { return !n.Settings().Welcomed }},
 	}
 	sources := []controls.Command{

@@ -22,10 +22,8 @@ func (r relay) Show(picture image.Image, text string) {
 func (r relay) Status(text string) { fyne.Do(func() { r.status.SetText(text) }) }
 
 func (r relay) Offer(download narrator.Download) {
-	fyne.Do(func() {
-		r.describing.download = download
-		r.arrange()
-	})
+	r.describing.download.Store(download)
+	fyne.Do(r.arrange)
 }
 
 func (r relay) Listed() {

@@ -63,6 +63,9 @@ func (n *Narrator) adopt(is settings.Settings) {
 			}
 		})
 	}
+	if was.SelfVoice && !is.SelfVoice && !n.mouth.readerRuns() {
+		n.Announce(controlsSilent)
+	}
 	if n.config.View.Adopt(is); n.config.Adopted != nil {
 		n.config.Adopted(*was, is)
 	}

@@ -62,6 +62,10 @@ func (n *Narrator) equip(mayDownload bool) {
 	case err != nil:
 		n.offer(err, Unsorted(err))
 	case mayDownload:
+		if n.Settings().Downloading {
+			n.config.View.Status(downloadDone)
+			n.queue.Append(downloadDone)
+		}
 		n.endDownload()
 		n.config.View.Offer(NoDownload)
 	}

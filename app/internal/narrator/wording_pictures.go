@@ -194,7 +194,9 @@ func Glances(glances []captioner.Glance) string {
 	return strings.Join(lines, "\n")
 }
 
-func innerPicture(found captioner.Caption) string { return tr("A picture within it. %s", caption(found)) }
+func innerPicture(found captioner.Caption) string {
+	return tr("A picture within it. %s", caption(found))
+}
 
 func placedPicture(box, page image.Rectangle, found captioner.Caption) string {
 	return tr("A picture at the %s. %s", placeOf(box, page), caption(found))

@@ -99,6 +99,8 @@ var (
 	theEnd         = tr("That is all.")
 	looking        = tr("Looking.")
 	wasReset       = tr("The settings are the defaults again.")
+	controlsSilent = tr("The controls are no longer spoken.")
+	downloadDone   = tr("The download is done.")
 	downloadPaused = tr("The download is paused. Press Download, or Control D, to go on from there.")
 )
 
