@@ -55,6 +55,12 @@ bench: build
 	$(PULL) smolvlm-500m siglip ljspeech
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -run '^$$' -bench '$(ONLY)' -benchtime 1x ./captioner/... ./app/...
 
+# Debian 12's xgettext has no Go, and JavaScript's strings are near enough.
+dist/descry.pot: $(wildcard app/internal/narrator/wording*.go)
+	@$(SETUP) translation
+	mkdir -p dist
+	xgettext --language=JavaScript --from-code=UTF-8 --keyword=tr --keyword=counted:1,2 --output=$@ $^
+
 # dist/gpu-check runs on a machine with no network: copy it there, and start `run`.
 gpu-check: dist/gpu-check
 	dist/gpu-check/run $(FLAGS)

@@ -129,6 +129,8 @@ lint() {
 	GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
 }
 
+translation() { packages gettext; }
+
 peers() {
 	local wanted=$root/captioner/peers/requirements.txt
 	packages python3-venv default-jre-headless

@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"descry/app/internal/narrator"
-	"descry/app/internal/settings"
 )
 
 // relay is a narrator.View that moves each call to the window's thread.
@@ -35,7 +34,8 @@ func (r relay) Listed() {
 	})
 }
 
-func (r relay) Adopt(chosen settings.Settings) { fyne.Do(func() { r.adopt(chosen) }) }
+// Adopt takes the newest settings, since more keys may have been pressed by the time that it runs.
+func (r relay) Adopt() { fyne.Do(func() { r.adopt(r.narrator.Settings()) }) }
 
 func (r relay) Flash(text string) { r.panel.show(text) }
 

@@ -66,7 +66,7 @@ func (n *Narrator) adopt(is settings.Settings) {
 	if was.SelfVoice && !is.SelfVoice && !n.mouth.readerRuns() {
 		n.Announce(controlsSilent)
 	}
-	if n.config.View.Adopt(is); n.config.Adopted != nil {
+	if n.config.View.Adopt(); n.config.Adopted != nil {
 		n.config.Adopted(*was, is)
 	}
 }

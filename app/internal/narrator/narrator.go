@@ -23,7 +23,8 @@ type View interface {
 	Offer(Download)
 	// Listed says that the history, or a folder's list, has changed.
 	Listed()
-	Adopt(settings.Settings)
+	// Adopt says that the settings have changed.
+	Adopt()
 	// Flash shows text over other programs. Unflash hides it at once, and reports whether it was showing.
 	Flash(text string)
 	Unflash() bool

@@ -31,7 +31,7 @@ func (ear) Show(image.Image, string) {}
 func (ear) Status(string)            {}
 func (ear) Offer(Download)           {}
 func (ear) Listed()                  {}
-func (ear) Adopt(settings.Settings)  {}
+func (ear) Adopt()                   {}
 func (ear) Flash(string)             {}
 func (ear) Unflash() bool            { return false }
 

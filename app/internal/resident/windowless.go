@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"descry/app/internal/narrator"
-	"descry/app/internal/settings"
 )
 
 // Windowless stands in for the window on a Wayland desktop with no Xwayland. Keys, messages and speech still work.
@@ -32,7 +31,7 @@ func (*Windowless) Offer(narrator.Download) {}
 func (*Windowless) Listed() {}
 
 // Adopt implements narrator.View.
-func (*Windowless) Adopt(settings.Settings) {}
+func (*Windowless) Adopt() {}
 
 // Flash implements narrator.View.
 func (*Windowless) Flash(string) {}

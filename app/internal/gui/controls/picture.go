@@ -57,7 +57,7 @@ func (p *Picture) Node(func(Box) image.Rectangle) a11y.Node {
 func (*Picture) Width() float32 { return 200 }
 
 // HeightFor implements Control.
-func (*Picture) HeightFor(float32) float32 { return 140 }
+func (*Picture) HeightFor(float32) float32 { return 5 * Plain.Height() }
 
 // view returns the part of the image that fills a box at this zoom.
 func (p *Picture) view(box fyne.Size) image.Rectangle {
