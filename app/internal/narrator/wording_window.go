@@ -207,7 +207,7 @@ func Spelled(text string) string {
 	}
 	if name, has := map[string]string{
 		"": tr("blank"), " ": tr("space"), "\n": tr("new line"), ".": tr("dot"), ",": tr("comma"), ":": tr("colon"), ";": tr("semicolon"), "?": tr("question mark"), "!": tr("exclamation mark"),
-		"-": tr("dash"), "_": tr("underscore"), "/": tr("slash"), `\`: tr("backslash"), `"`: tr("quote"), "'": tr("apostrophe"), "(": tr("left bracket"), ")": tr("right bracket"),
+		"-": tr("dash"), "_": tr("underscore"), "/": tr("slash"), "\\": tr("backslash"), "\"": tr("quote"), "'": tr("apostrophe"), "(": tr("left bracket"), ")": tr("right bracket"),
 		"[": tr("left square bracket"), "]": tr("right square bracket"), "{": tr("left brace"), "}": tr("right brace"), "<": tr("less than"), ">": tr("greater than"),
 		"|": tr("bar"), "^": tr("caret"), "`": tr("backtick"), "~": tr("tilde"), "a": "A.",
 	}[text]; has {
