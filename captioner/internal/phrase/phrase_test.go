@@ -41,6 +41,7 @@ func TestDroppingAThingLeavesASentence(t *testing.T) {
 		{"A man in a hat is riding a horse", "hat", "A man is riding a horse"},
 		{"A cat and a dog on a bed", "cat", "a dog on a bed"},
 		{"A cat on a bed", "cat", ""},
+		{"A hall with a door at the end and a man", "end", "A hall with a door and a man"},
 	} {
 		sentence := Parse(test[0])
 		if got := sentence.Without(slices.IndexFunc(sentence, func(c Clause) bool { return c.Thing() == test[1] })).String(); got != test[2] {
