@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from typing import Any
 
 import numpy as np
 from transformers import pipeline
@@ -12,8 +13,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sound")
     samples = np.fromfile(parser.parse_args().sound, dtype="<i2").astype(np.float32) / 32768
-    listen = pipeline("automatic-speech-recognition", "openai/whisper-base")
-    (heard,) = listen([samples], generate_kwargs={"language": "en"})
+    listen: Any = pipeline("automatic-speech-recognition", "openai/whisper-base")
+    heard = listen(samples, generate_kwargs={"language": "en"})
     print(json.dumps(heard["text"]))
 
 
