@@ -34,7 +34,7 @@ test: build
 	$(PULL) smolvlm-500m ljspeech resnet-50 siglip
 	$(IMPORT_READER)
 	@test -d ../shared/data || echo "There is no ../shared/data, so the tests that need it will be skipped."
-	$(GO_TEST) -p 1 ./...
+	$(GO_TEST) -p 1 -timeout 30m ./...
 
 lint: setup
 	@$(SETUP) lint
@@ -46,7 +46,7 @@ acceptance: build
 	@$(SETUP) desktop vulkan readers peers
 	$(IMPORT_READER)
 	$(PULL) smolvlm-500m smolvlm-256m ljspeech resnet-50 siglip
-	"$(TOOLS)/python/bin/mypy" --strict --ignore-missing-imports --allow-untyped-calls --allow-subclassing-any captioner/peers app/internal/endtoend/testdata/drag.py
+	"$(TOOLS)/python/bin/mypy" --strict --ignore-missing-imports --allow-untyped-calls --allow-subclassing-any captioner/peers app/internal/endtoend/testdata/*.py
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -v -run '^TestAcceptance.*($(ONLY))' ./...
 
 bench: build

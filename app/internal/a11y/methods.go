@@ -146,10 +146,12 @@ func (p *Publisher) accessible() map[string]any {
 		},
 		"GetAttributes": func(m message) (map[string]string, fault) {
 			n, attributes := p.at(m), map[string]string{"toolkit": "Fyne"}
-			if n.Role == Slider {
+			switch n.Role {
+			case Slider:
 				attributes["valuetext"] = valid(n.Value)
-			} else if n.Role == Item {
+			case Item:
 				attributes["posinset"], attributes["setsize"] = fmt.Sprint(n.Index+1), fmt.Sprint(n.Count)
+			default:
 			}
 			return attributes, nil
 		},
@@ -209,13 +211,13 @@ func (p *Publisher) text() map[string]any {
 			return valid(string(n.Text[start:end])), int32(start), int32(end), nil
 		}
 	}
-	extents := func(m message, start, end int32, coordinates uint32) (x, y, width, height int32, _ fault) {
+	extents := func(m message, start, end int32, coordinates uint32) (x, y, width, height int32, _ fault) { //nolint:unparam // D-Bus needs the fault.
 		n := p.at(m)
 		b := p.box(n.letterBox(int(start)).Union(n.letterBox(int(max(start, end-1)))), coordinates)
 		return b.X, b.Y, b.Width, b.Height, nil
 	}
 	plain := func(m message, _ int32) (map[string]string, int32, int32, fault) {
-		return nil, 0, int32(len(p.at(m).Text)), nil
+		return map[string]string{}, 0, int32(len(p.at(m).Text)), nil
 	}
 	return map[string]any{
 		"GetTextAtOffset": piece(letter, word, word, paragraph, paragraph, line), "GetStringAtOffset": piece(letter, word, paragraph, line, paragraph),

@@ -31,7 +31,8 @@ func TestAFolderGivesWayOutlivesARestartAndIsSavedBesideWhatIsThere(t *testing.T
 	modelstest.Must(t, n.Close())
 
 	n, heard = start(t, store)
-	for !strings.Contains(<-heard.said, folderResumed) {
+	for said := ""; !strings.Contains(said, folderResumed); {
+		said = <-heard.said
 	}
 	for going := true; going; time.Sleep(50 * time.Millisecond) {
 		_, _, going = n.Folder()

@@ -131,6 +131,11 @@ func (c Clause) free() bool {
 	return c.main || c.lead != nil && (c.lead[0] == "," || listers[bare(c.lead[0])] || joiners[bare(c.lead[0])])
 }
 
+// isPlaceInList is true of "at the end", in "a hall with a door at the end and a man". The man does not take its lead.
+func (s Sentence) isPlaceInList(i int) bool {
+	return i > 1 && slices.Index(s[i].noun, "the") == 0 && !s[i].listed() && !s[i].main
+}
+
 // Without returns the sentence without a clause and those that hang on it. It is empty if that loses the subject.
 func (s Sentence) Without(i int) Sentence {
 	end := i + 1
@@ -141,7 +146,7 @@ func (s Sentence) Without(i int) Sentence {
 	switch inherits := len(rest) > 0 && rest[0].listed() && end == i+1; {
 	case i == 0 && inherits && rest[0].lead[0] == ",": // it may not be a list, and its next item no subject
 		return nil
-	case i > 0 && slices.Index(s[i].noun, "the") == 0 && !s[i].listed() && !s[i].main && s[i-1].lead != nil: // in "with a door at the end and a man", the list goes round the place
+	case s.isPlaceInList(i):
 	case inherits && !s[i].listed(): // "with a cup and a plate" becomes "with a plate"
 		rest[0].lead = s[i].lead
 	case inherits && i > 0 && s[i].lead[0] == "," && !s[i-1].listed() && len(rest[0].lead) > 1: // "a cup, a fork, and a plate" becomes "a cup and a plate"
