@@ -21,6 +21,7 @@ require (
 	github.com/jsummers/gobmp v0.0.0-20230614200233-a9de23ed2e25
 	github.com/kljensen/snowball v0.10.0
 	github.com/leonelquinteros/gotext v1.7.2
+	github.com/maruel/natural v1.1.1
 	github.com/natefinch/atomic v1.0.1
 	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
 	github.com/rivo/uniseg v0.4.7

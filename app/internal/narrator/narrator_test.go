@@ -126,7 +126,7 @@ func TestCaptionsDoNotWaitForTheSorterAndSaySo(t *testing.T) {
 	t.Setenv("HF_ENDPOINT", hub.URL)
 	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner))
 	heard.next(ready)
-	heard.next("to fetch 815 megabytes")
+	heard.next("to fetch 879 megabytes") // with the voice
 	n.Download()
 	<-asked
 	n.Describe([]string{sample("cat.jpg")})

@@ -7,11 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
+	"sort"
 	"strings"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
+	"github.com/maruel/natural"
 
 	"descry/captioner/picture"
 )
@@ -54,7 +53,7 @@ func Expand(ctx context.Context, paths []string) (all []Source) {
 			all = append(all, Source{Path: path})
 			continue
 		}
-		found := (&walk{order: collate.New(language.Und, collate.Numeric)}).below(ctx, path, 0)
+		found := new(walk).below(ctx, path, 0)
 		if len(found) == 0 {
 			found = []Source{{path, ErrNoPictures}}
 		}
@@ -64,7 +63,6 @@ func Expand(ctx context.Context, paths []string) (all []Source) {
 }
 
 type walk struct {
-	order   *collate.Collator
 	visited map[string]bool // links can loop
 }
 
@@ -85,7 +83,9 @@ func (w *walk) below(ctx context.Context, dir string, depth int) (found []Source
 		w.visited = map[string]bool{}
 	}
 	w.visited[resolved] = true
-	slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return w.order.CompareString(a.Name(), b.Name()) })
+	sort.SliceStable(entries, func(a, b int) bool {
+		return natural.Less(strings.ToLower(entries[a].Name()), strings.ToLower(entries[b].Name()))
+	})
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch info, err := os.Stat(path); {

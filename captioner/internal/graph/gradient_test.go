@@ -13,10 +13,10 @@ import (
 	"descry/models/onnx"
 )
 
-func open(t *testing.T, target graph.Target, build func(*graph.Graph)) *onnx.Session {
+func open(t *testing.T, target graph.Target, weights graph.Weights, build func(*graph.Graph)) *onnx.Session {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "test.onnx")
-	signature, err := graph.Write(t.Context(), path, target, checkpoint.Random(1), build)
+	signature, err := graph.Write(t.Context(), path, target, weights, build)
 	modelstest.Must(t, err)
 	session, err := onnx.Open(path, signature, modelstest.CPU(t))
 	modelstest.Must(t, err)
@@ -97,7 +97,7 @@ func checkGradients(t *testing.T, layer func(*graph.Graph) *graph.Value) {
 			inputs[parameter.Name] = random(parameter.Name, parameter.Shape.Ints()...)
 		}
 	}
-	session := open(t, graph.Plain, func(g *graph.Graph) {
+	session := open(t, graph.Plain, checkpoint.Random(1), func(g *graph.Graph) {
 		g.Learn(func(string) bool { return true })
 		y := layer(g)
 		uneven := make([]float32, y.Shape.Size()) // so that a gradient in the wrong place shows

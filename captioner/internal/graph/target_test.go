@@ -13,10 +13,22 @@ import (
 	"descry/models/onnx"
 )
 
+// unpaired has every other weight zero. Without VNNI the sum of two large products saturates, and
+// uniform weights are far more often large than real ones, which smolvlm's tests measure.
+type unpaired struct{}
+
+func (unpaired) Load(name string, shape []int) ([]float32, error) {
+	values, err := checkpoint.Random(1).Load(name, shape)
+	for i := 1; len(shape) == 2 && i < len(values); i += 2 {
+		values[i] = 0
+	}
+	return values, err
+}
+
 func TestEveryTargetComputesTheSameLayers(t *testing.T) {
 	for _, tokens := range []int{3, 130} { // each side of where the CPU changes its product
 		run := func(target graph.Target) []float32 {
-			session := open(t, target, func(g *graph.Graph) {
+			session := open(t, target, unpaired{}, func(g *graph.Graph) {
 				x := g.Input("x", graph.Float32, 1, graph.Dim(tokens), 64).RMSNorm("norm", 1e-5)
 				g.Output("y", x.Linear(graph.Projection{Name: "qkv", Out: 192, Bias: true}).SelfAttention(2).GELU())
 			})
@@ -25,8 +37,7 @@ func TestEveryTargetComputesTheSameLayers(t *testing.T) {
 			return outputs["y"].Floats()
 		}
 		want := run(graph.Plain)
-		// The CPU's margin is for processors without VNNI, whose 8-bit sums saturate.
-		for target, margin := range map[graph.Target]float64{graph.Float: 1e-5, graph.GPU: 0.02, graph.CPU: 0.14} {
+		for target, margin := range map[graph.Target]float64{graph.Float: 1e-5, graph.GPU: 0.02, graph.CPU: 0.03} {
 			if off := devicecheck.RelativeError(run(target), want); !(off < margin) {
 				t.Errorf("%s is off by %v on %d tokens", target, off, tokens)
 			}
