@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hajimehoshi/oto/v2"
@@ -19,10 +20,15 @@ const (
 	// buffered is short, so that a stop is heard at once.
 	buffered = 40 * time.Millisecond
 	// lag is how long sound goes on after the player says that it has ended.
-	lag = 150 * time.Millisecond
+	lag       = 150 * time.Millisecond
+	restAfter = 5 * time.Second
 )
 
-type device struct{ *oto.Context }
+type device struct {
+	*oto.Context
+	// begun and ended count sounds.
+	begun, ended *atomic.Int64
+}
 
 // openDevice runs once, as oto allows a process one context.
 var openDevice = sync.OnceValues(func() (device, error) {
@@ -37,8 +43,23 @@ var openDevice = sync.OnceValues(func() (device, error) {
 	if err != nil {
 		return device{}, fmt.Errorf("%w: %w", ErrNoDevice, err)
 	}
-	return device{opened}, nil
+	return device{opened, new(atomic.Int64), new(atomic.Int64)}, nil
 })
+
+// wake returns the function that lets the device rest again, since playing silence keeps the processor
+// and the sound card awake. Neither waits, as the device may have hung, and play finds any fault.
+func (d device) wake() (rest func()) {
+	d.begun.Add(1)
+	go d.Resume() //nolint:errcheck // See above.
+	return func() {
+		ended := d.ended.Add(1)
+		time.AfterFunc(restAfter, func() {
+			if d.begun.Load() == ended && d.Suspend() == nil && d.begun.Load() != ended {
+				_ = d.Resume()
+			}
+		})
+	}
+}
 
 func (d device) play(ctx context.Context, sound Sound, volume float32) error {
 	data := make([]byte, 0, 2*len(sound))
@@ -48,6 +69,7 @@ func (d device) play(ctx context.Context, sound Sound, volume float32) error {
 	if ctx.Err() != nil || len(data) == 0 {
 		return ctx.Err()
 	}
+	defer d.wake()()
 	player := d.NewPlayer(bytes.NewReader(data))
 	player.Play()
 	// A device that is unplugged, or hangs, would otherwise be waited on for ever.

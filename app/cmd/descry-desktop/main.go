@@ -130,6 +130,9 @@ func (l launch) showWindow(r *resident.Resident, config narrator.Config, tree *a
 	if window.FillTray(); !l.background {
 		window.Show()
 	}
-	desktop.Lifecycle().SetOnStarted(begin)
+	desktop.Lifecycle().SetOnStarted(func() {
+		begin()
+		window.Doze()
+	})
 	desktop.Run()
 }

@@ -60,6 +60,12 @@ func BenchmarkKeys(b *testing.B) {
 			times["stop-to-silence"] = append(times["stop-to-silence"], time.Duration(last)*perByte)
 		}
 	}
+	for range 3 {
+		time.Sleep(8 * time.Second) // The sound device is then at rest.
+		times["key-to-sound-from-rest"] = append(times["key-to-sound-from-rest"], time.Duration(firstAbove(press("d"), 200))*perByte)
+		r.hears(" cat")
+		press("s")
+	}
 	reportMedians(b, times)
 
 	busy := func() (seconds float64) {

@@ -29,6 +29,20 @@ func (w *Window) Hide() {
 	w.Window.Hide()
 	w.showing, w.leave = false, nil
 	w.publishSoon()
+	w.Doze()
+}
+
+// Doze slows the toolkit's thread until the window is shown. It would poll 60 times a second, for over 1% of a core.
+func (w *Window) Doze() {
+	if w.showing || w.dozing {
+		return
+	}
+	w.dozing = true
+	fyne.Do(func() {
+		time.Sleep(100 * time.Millisecond)
+		w.dozing = false
+		w.Doze()
+	})
 }
 
 // Review implements resident.Window.

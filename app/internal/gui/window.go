@@ -30,8 +30,8 @@ type Window struct {
 	choices    choices
 	panel      panel
 
-	id                                    uint64
-	choosing, showing, inFront, publishes bool
+	id                                            uint64
+	choosing, showing, dozing, inFront, publishes bool
 	// leave is nil unless a review is under way.
 	leave func()
 }

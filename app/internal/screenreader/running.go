@@ -14,12 +14,19 @@ import (
 // Running returns the name of the screen reader, if one is. It goes by who is
 // listening, since the desktop's own flag may be false while one runs, and true after it has crashed.
 func Running(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, bus.Deadline)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	t, err := connect(ctx)
 	if err != nil {
 		return ""
 	}
+	return t.reader()
+}
+
+func (t tree) reader() string {
+	ctx, cancel := context.WithTimeout(t.ctx, bus.Deadline)
+	defer cancel()
+	t.ctx = ctx
 	asked := map[string]bool{}
 	for _, listener := range ask[[]struct{ Program, Event string }](t, node{atspi + "Registry", "/org/a11y/atspi/registry"}, atspi+"Registry.GetRegisteredEvents") {
 		if !asked[listener.Program] {
@@ -39,11 +46,11 @@ func Follow(ctx context.Context) (running func() bool) {
 	signals := make(chan *dbus.Signal, 256)
 	if t, err := connect(ctx); err == nil && t.connection.AddMatchSignalContext(ctx, dbus.WithMatchInterface(atspi+"Registry")) == nil {
 		t.connection.Signal(signals)
-		found.Store(Running(ctx) != "")
+		found.Store(t.reader() != "")
 		go func() {
 			for range signals {
 				if len(signals) == 0 { // They come in dozens.
-					found.Store(Running(ctx) != "")
+					found.Store(t.reader() != "") // A new connection would itself cause a signal, as it closed.
 				}
 			}
 			found.Store(false)
