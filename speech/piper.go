@@ -103,7 +103,7 @@ func loadPiper(settingsPath, networkPath string) (Voice, error) {
 		signature.Inputs = append(signature.Inputs, "sid")
 	}
 	// The CPU is many times faster than speech, and does not wait behind a caption for the graphics card.
-	session, err := onnx.Open(networkPath, signature, onnx.Options{Device: onnx.Device{Provider: onnx.CPU}})
+	session, err := onnx.Open(networkPath, signature, onnx.Options{Device: onnx.Device{Provider: onnx.CPU}, Frugal: true})
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,7 @@ func load(path string) error {
 	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
 		return err
 	}
+	tuneHeap()
 	ort.SetSharedLibraryPath(path)
 	// Failures come back as errors; the library's own log would say them twice.
 	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {

@@ -15,7 +15,7 @@ type Options struct {
 	Device Device
 	// Threads is how many threads share one operator. Zero means one for each core.
 	Threads int
-	// Frugal gives working memory back after each run, which suits a large graph that is seldom run.
+	// Frugal gives working memory back after each run, which suits a graph that needs much and is seldom run.
 	Frugal bool
 	// TraceDir, if set, receives a record of what ran where, for ReadTrace.
 	TraceDir string

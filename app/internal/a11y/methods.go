@@ -216,7 +216,7 @@ func (p *Publisher) text() map[string]any {
 		b := p.box(n.letterBox(int(start)).Union(n.letterBox(int(max(start, end-1)))), coordinates)
 		return b.X, b.Y, b.Width, b.Height, nil
 	}
-	plain := func(m message, _ int32) (map[string]string, int32, int32, fault) {
+	plain := func(m message, _ int32) (map[string]string, int32, int32, fault) { //nolint:unparam // D-Bus needs the fault.
 		return map[string]string{}, 0, int32(len(p.at(m).Text)), nil
 	}
 	return map[string]any{

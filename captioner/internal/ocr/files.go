@@ -72,11 +72,11 @@ func graphsIn(dir string, depth int) (paths []string) {
 
 // OpenPaddle loads files, which gives the path for each of the names above.
 func OpenPaddle(files map[string]string, options onnx.Options) (*Paddle, error) {
-	p, frugal := &Paddle{}, options
-	frugal.Frugal = true
+	p := &Paddle{}
+	options.Frugal = true
 	var classes int
 	var err error
-	if p.detector, _, err = openNetwork(files[DetectorFile], frugal); err == nil {
+	if p.detector, _, err = openNetwork(files[DetectorFile], options); err == nil {
 		p.recogniser, classes, err = openNetwork(files[RecogniserFile], options)
 	}
 	var characters []string
