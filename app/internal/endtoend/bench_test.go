@@ -46,10 +46,17 @@ func BenchmarkKeys(b *testing.B) {
 		d.run("xdotool", "keyup", "super", "keyup", "ctrl", "sleep", "0.5")
 		return speakers.unread()
 	}
+	toSound := func() time.Duration {
+		at := firstAbove(press("d"), 200)
+		if at < 0 {
+			b.Fatal("there was no sound")
+		}
+		return time.Duration(at) * perByte
+	}
 	for b.Loop() {
 		for range 11 {
 			press("s")
-			times["key-to-sound"] = append(times["key-to-sound"], time.Duration(firstAbove(press("d"), 200))*perByte)
+			times["key-to-sound"] = append(times["key-to-sound"], toSound())
 			r.hears(" cat")
 			r.forget()
 			time.Sleep(time.Second)
@@ -62,7 +69,7 @@ func BenchmarkKeys(b *testing.B) {
 	}
 	for range 3 {
 		time.Sleep(8 * time.Second) // The sound device is then at rest.
-		times["key-to-sound-from-rest"] = append(times["key-to-sound-from-rest"], time.Duration(firstAbove(press("d"), 200))*perByte)
+		times["key-to-sound-from-rest"] = append(times["key-to-sound-from-rest"], toSound())
 		r.hears(" cat")
 		press("s")
 	}
