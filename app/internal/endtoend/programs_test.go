@@ -1,6 +1,7 @@
 package endtoend
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -68,6 +69,22 @@ func TestEscapeCutsSpeechShortAndControlQQuits(t *testing.T) {
 	// SIGQUIT makes a program that hangs print where.
 	defer time.AfterFunc(time.Minute, func() { _ = running.Process.Signal(syscall.SIGQUIT) }).Stop()
 	modelstest.Must(t, running.Wait())
+}
+
+func TestTheDesktopsChooserOpensAFileAndMayBeLeftOpenOnQuitting(t *testing.T) {
+	d := newDesktop(t)
+	r := running{desktop: d, Cmd: d.start(program("descry-desktop"))}
+	window := d.window("Descry", "0")
+	d.press(window, "shift", "sleep", "1", "key", "ctrl+o")
+	chooser := d.window("Open pictures", "0")
+	d.press(chooser, "shift", "sleep", "1", "key", "ctrl+l", "sleep", "1")
+	d.run("xdotool", "type", "--delay", "100", modelstest.Write(t, filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "chosen.png"), ""))
+	d.run("xdotool", "sleep", "1", "key", "Return")
+	r.hears("chosen.png is empty.")
+	d.press(window, "ctrl+o")
+	d.window("Open pictures", "0")
+	d.run(program("descry"), "send", "quit")
+	modelstest.Must(t, r.Wait())
 }
 
 func TestDescribingAloudMakesNoConnection(t *testing.T) {

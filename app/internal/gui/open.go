@@ -1,15 +1,17 @@
 package gui
 
 import (
-	"crypto/rand"
+	"context"
+	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"github.com/rymdport/portal/filechooser"
+	"github.com/godbus/dbus/v5"
 
+	"descry/app/internal/bus"
 	"descry/app/internal/narrator"
 )
 
@@ -20,7 +22,7 @@ func (w *Window) choose(folder bool) {
 	}
 	w.choosing = true
 	go func() {
-		chosen, err := filechooser.OpenFile("", narrator.ChooserTitle, &filechooser.OpenFileOptions{Multiple: !folder, Directory: folder, HandleToken: "descry" + rand.Text()})
+		chosen, err := askPortal(folder)
 		fyne.Do(func() {
 			if w.choosing = false; err != nil {
 				w.turnTo(w.views[describeView])
@@ -34,6 +36,23 @@ func (w *Window) choose(folder bool) {
 			}
 		})
 	}()
+}
+
+// askPortal returns no addresses if the user cancels.
+func askPortal(folder bool) ([]string, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	connection, err := bus.Session(ctx)
+	if err != nil {
+		return nil, err
+	}
+	options := bus.Options{"multiple": dbus.MakeVariant(!folder), "directory": dbus.MakeVariant(folder)}
+	results, err := bus.Request(ctx, connection, "FileChooser.OpenFile", options, "", narrator.ChooserTitle)
+	if errors.Is(err, bus.ErrRefused) {
+		return nil, nil
+	}
+	addresses, _ := results["uris"].Value().([]string)
+	return addresses, err
 }
 
 func pathOf(address string) string {
