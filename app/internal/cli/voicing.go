@@ -45,7 +45,7 @@ func (v *voicing) open(command *cobra.Command, p *program) error {
 		}
 	}
 	var speaker speech.Speaker
-	name, volume := cmp.Or(v.name, p.settings.Voice), float64(p.settings.Volume)/100
+	name, volume := cmp.Or(v.name, p.settings.Voice), p.settings.Loudness()
 	output := speech.Output(&speaker)
 	if speech.IsDispatcher(name) {
 		if v.name != "" && v.wav != "" {

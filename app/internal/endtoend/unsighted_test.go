@@ -125,7 +125,7 @@ func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
 	first := d.start(program("descry-desktop"))
 	window := d.window("Descry", "0")
 	ear.hears("Welcome to Descry", "to fetch 815 megabytes")
-	if firstAbove(speakers.unread(), 2500) < 0 {
+	if !loud(speakers.unread()) {
 		t.Error("the welcome made no sound")
 	}
 	d.press(window, "ctrl+d")

@@ -68,7 +68,7 @@ func New(app fyne.App, config narrator.Config, tree *a11y.Publisher) (*Window, *
 	n := narrator.New(config)
 	w.narrator, w.group = n, &controls.Group{
 		Canvas: w.Canvas(), Changed: w.publishSoon, Offer: tree.Offer,
-		Commands: func() []controls.Command { return slices.Concat(w.current.commands, w.commands) },
+		Commands: func() []controls.Command { return w.available(w.current) },
 		Focused:  func(control controls.Control) { n.Echo(narrator.Focused(controls.Describe(control))) },
 		Altered:  func(control controls.Control) { n.Echo(narrator.Value(controls.Describe(control))) },
 		Passed:   func(text string) { n.Echo(narrator.Spelled(text)) },
@@ -109,8 +109,7 @@ func control(name fyne.KeyName) controls.Key { return controls.Key{Name: name, C
 func (w *Window) windowCommands() []controls.Command {
 	resize := func(steps int) func() {
 		return func() {
-			at, _ := slices.BinarySearch(settings.TextSizes, w.narrator.Settings().TextSize)
-			size := settings.TextSizes[max(0, min(len(settings.TextSizes)-1, at+steps))]
+			size := settings.Step(settings.TextSizes, w.narrator.Settings().TextSize, steps)
 			w.narrator.Change(func(s *settings.Settings) { s.TextSize = size })
 			w.narrator.Announce(narrator.Percent(size))
 		}

@@ -72,7 +72,7 @@ func holdsItsWords(control controls.Control) bool {
 
 func TestWrappingLosesNoLetter(t *testing.T) {
 	newWindow(t, 100)
-	rapid.Check(t, func(t *rapid.T) {
+	modelstest.Property(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("aWé.  \n"))).Draw(t, "text")
 		if got := strings.Join(controls.Plain.Wrap(text, rapid.Float32Range(1, 200).Draw(t, "room")), ""); got != text {
 			t.Fatalf("%q", got)

@@ -189,9 +189,14 @@ func (s *Store) Search(words string) (found []*Entry) {
 }
 
 // Of returns the entries of a folder's job, in order.
-func (s *Store) Of(batch int64) []*Entry {
+func (s *Store) Of(batch int64) (found []*Entry) {
 	defer s.lock()()
-	return slices.DeleteFunc(slices.Clone(s.entries), func(entry *Entry) bool { return entry.Batch != batch || batch == 0 })
+	for _, entry := range s.entries {
+		if entry.Batch == batch && batch != 0 {
+			found = append(found, entry)
+		}
+	}
+	return found
 }
 
 // Delete removes the entries that are unwanted.

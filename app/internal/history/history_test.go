@@ -52,7 +52,7 @@ func TestFormatOneOpensAndOnlyWhatIsStoredOutlivesTheProgram(t *testing.T) {
 
 func TestAKillAtAnyByteLosesNothingThatWasSaved(t *testing.T) {
 	const third = `{"time":"2026-12-03T10:00:00Z","name":"third","text":"é"}`
-	rapid.Check(t, func(r *rapid.T) {
+	modelstest.Property(t, func(r *rapid.T) {
 		s := stored(t, formatOne+third[:rapid.IntRange(0, len(third)-1).Draw(r, "written")])
 		err := errors.Join(s.Open(), s.Add(Entry{Name: "next"}, true), s.reopened().Open())
 		if got := names(s.reopened().Search("")); err != nil || got != "next dog.jpg cat.jpg" {

@@ -5,6 +5,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"descry/models/modelstest"
+
 	"descry/app/internal/action"
 )
 
@@ -20,7 +22,7 @@ func TestKeysAreReadAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestAKeyIsReadBackAsItIsSaid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	modelstest.Property(t, func(t *rapid.T) {
 		held := rapid.Bool()
 		key := Key{true, held.Draw(t, "alt"), held.Draw(t, "shift"), held.Draw(t, "super"), rapid.StringMatching(validName.String()).Draw(t, "name")}
 		if got, err := Parse(key.String()); got != key {

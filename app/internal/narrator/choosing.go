@@ -2,7 +2,6 @@ package narrator
 
 import (
 	"context"
-	"slices"
 
 	"descry/app/internal/settings"
 	"descry/models"
@@ -20,9 +19,7 @@ func (n *Narrator) Change(change func(*settings.Settings)) {
 	changed := n.Settings()
 	change(&changed)
 	n.adopt(changed)
-	if err := settings.Change(n.config.Store.Folders(), change); err != nil {
-		n.Warn(Trouble(err))
-	}
+	n.warnOf(settings.Change(n.config.Store.Folders(), change))
 }
 
 // Reset goes back to the defaults.
@@ -73,8 +70,7 @@ func (n *Narrator) adopt(is settings.Settings) {
 
 // ChangeRate moves the rate by some steps.
 func (n *Narrator) ChangeRate(steps int) {
-	at, _ := slices.BinarySearch(settings.Rates, n.Settings().Rate)
-	rate := settings.Rates[max(0, min(len(settings.Rates)-1, at+steps))]
+	rate := settings.Step(settings.Rates, n.Settings().Rate, steps)
 	n.Change(func(s *settings.Settings) { s.Rate = rate })
 	n.config.View.Status(rateName(rate))
 	n.recital.interject(rateName(rate))

@@ -40,7 +40,7 @@ type Finding struct {
 
 const doctorRole = "doctor"
 
-// Examine checks each thing that Descry needs, and passes on what it finds. It changes nothing.
+// Examine checks each thing that Descry needs, and passes on what it finds.
 func Examine(ctx context.Context, folders models.Folders, found func(Finding)) {
 	chosen, _ := settings.Load(folders) // The program has said why, if these are the defaults.
 	store := models.NewStore(folders)

@@ -38,7 +38,7 @@ func (m *mouth) Speak(ctx context.Context, text string) error {
 		return nil
 	}
 	// If speech-dispatcher fails, a plain voice is better than silence.
-	if speech.IsDispatcher(chosen.Voice) && (speech.Dispatcher{Voice: chosen.Voice, Rate: chosen.Rate, Volume: float64(chosen.Volume) / 100}).Speak(ctx, text) == nil {
+	if speech.IsDispatcher(chosen.Voice) && (speech.Dispatcher{Voice: chosen.Voice, Rate: chosen.Rate, Volume: chosen.Loudness()}).Speak(ctx, text) == nil {
 		return nil
 	}
 	err := m.perform(ctx, line{Text: text})
@@ -62,7 +62,7 @@ func (m *mouth) load(ctx context.Context) error {
 func (m *mouth) perform(ctx context.Context, wanted line) (failure error) {
 	const patience = 3 * time.Minute
 	chosen := m.settings()
-	wanted.Folders, wanted.Voice, wanted.Rate, wanted.Volume = m.folders, chosen.Voice, chosen.Rate, float64(chosen.Volume)/100
+	wanted.Folders, wanted.Voice, wanted.Rate, wanted.Volume = m.folders, chosen.Voice, chosen.Rate, chosen.Loudness()
 	var deaf bool
 	err := m.booth.Call(ctx, wanted, patience, func(made take) { failure, deaf = made.Mishap, made.NoDevice })
 	if deaf { // A process gets only one try at the sound device.

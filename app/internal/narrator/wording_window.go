@@ -112,9 +112,6 @@ func downloadOffer(bytes int64) string {
 }
 
 func position(path string, number, total int) string {
-	if total == 1 {
-		return Name(path)
-	}
 	return tr("%s, %d of %d", Name(path), number, total)
 }
 

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -72,6 +73,15 @@ var (
 	Volumes   = []int{10, 20, 30, 40, 50, 60, 70, 80, 90, 100}
 	Rates     = []speech.Rate{speech.SlowestRate, 0.75, speech.NormalRate, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4, 5, speech.FastestRate}
 )
+
+// Step returns the value that is some steps along from another, and stops at the ends.
+func Step[T cmp.Ordered](values []T, from T, steps int) T {
+	at, _ := slices.BinarySearch(values, from)
+	return values[max(0, min(len(values)-1, at+steps))]
+}
+
+// Loudness is the volume as a voice takes it, from 0 to 1.
+func (s Settings) Loudness() float64 { return float64(s.Volume) / 100 }
 
 // Defaults returns what a new user has.
 func Defaults() Settings {

@@ -57,7 +57,7 @@ func (g *Group) Reveal() {
 // fire reports whether the key gives a command.
 func (g *Group) fire(key Key) bool {
 	all := g.Commands()
-	at := slices.IndexFunc(all, func(c Command) bool { return c.Key == key && key.Name != "" && c.Applies() })
+	at := slices.IndexFunc(all, func(c Command) bool { return c.Key == key && key.Name != "" })
 	if at >= 0 {
 		all[at].Do()
 	}
