@@ -76,7 +76,7 @@ func (p *Publisher) announceContent(was, is Node) {
 			p.emit(is.ID, "Object.TextChanged", "insert", at, len(added), string(added))
 		}
 	}
-	if was.Caret != is.Caret && (same || is.Role == Field) {
+	if was.Caret != is.Caret && (same || is.Role == Field || is.Caret > 0) { // New text puts it at the start, so anywhere else is the user's move.
 		p.emit(is.ID, "Object.TextCaretMoved", "", is.Caret, 0, int32(0))
 	}
 }

@@ -20,6 +20,7 @@ type Window struct {
 	narrator *narrator.Narrator
 	tree     *a11y.Publisher
 	group    *controls.Group
+	backlog  backlog
 
 	views    []*view
 	current  *view
@@ -67,7 +68,11 @@ func New(app fyne.App, config narrator.Config, tree *a11y.Publisher) (*Window, *
 	config.View = relay{w}
 	n := narrator.New(config)
 	w.narrator, w.group = n, &controls.Group{
-		Canvas: w.Canvas(), Changed: w.publishSoon, Offer: tree.Offer,
+		Canvas: w.Canvas(), Changed: w.publishSoon,
+		Offer: func(key a11y.KeyStroke) bool {
+			w.backlog.clear()
+			return tree.Offer(key)
+		},
 		Commands: func() []controls.Command { return w.available(w.current) },
 		Focused:  func(control controls.Control) { n.Echo(narrator.Focused(controls.Describe(control))) },
 		Altered:  func(control controls.Control) { n.Echo(narrator.Value(controls.Describe(control))) },
@@ -191,7 +196,7 @@ func (w *Window) publishSoon() {
 		return
 	}
 	w.publishes = true
-	go fyne.Do(func() {
+	w.backlog.add(func() {
 		w.publishes = false
 		var whole image.Rectangle
 		whole.Max.X, whole.Max.Y = w.Canvas().PixelCoordinateForPosition(fyne.NewPos(w.Canvas().Size().Components()))
