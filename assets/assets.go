@@ -1,7 +1,7 @@
 // Package assets holds the files that are built into the programs.
 package assets
 
-import _ "embed" // for the files
+import "embed"
 
 // Icon is the window's icon, as PNG.
 //
@@ -12,3 +12,8 @@ var Icon []byte
 //
 //go:embed samples/coffee.jpg
 var Sample []byte
+
+// General has everyday pictures in the folder "general", and their captions there in captions.json.
+//
+//go:embed general
+var General embed.FS

@@ -17,7 +17,7 @@ func (s *Scene) Caption(ctx context.Context, request Request) (caption Caption, 
 	if err := request.Check(); err != nil {
 		return Caption{}, err
 	}
-	drafts, err := s.draft(ctx, max(cmp.Or(request.Beam, DefaultBeam), request.Alternatives+1), request.Unchecked)
+	drafts, err := s.draft(ctx, request)
 	if err != nil {
 		return Caption{}, err
 	}
@@ -58,16 +58,23 @@ func (s *Scene) see(ctx context.Context) error {
 	return err
 }
 
-func (s *Scene) draft(ctx context.Context, width int, unchecked bool) ([]draft, error) {
-	key := Request{Beam: width, Unchecked: unchecked}
+func (s *Scene) draft(ctx context.Context, request Request) (_ []draft, err error) {
+	key := Request{Beam: max(cmp.Or(request.Beam, DefaultBeam), request.Alternatives+1), Unchecked: request.Unchecked, Unadapted: request.Unadapted}
 	if err := s.see(ctx); err != nil || s.drafts[key] != nil {
 		return s.drafts[key], err
 	}
 	write := s.sight.Caption
-	if talk, chats := s.sight.(*smolvlm.Talk); chats && !unchecked {
-		write = talk.Sentence
+	if talk, chats := s.sight.(*smolvlm.Talk); chats {
+		if !request.Unadapted {
+			if talk, err = talk.Adapted(ctx); err != nil {
+				return nil, err
+			}
+		}
+		if write = talk.Sentence; request.Unchecked {
+			write = talk.Caption
+		}
 	}
-	found, err := write(ctx, width)
+	found, err := write(ctx, key.Beam)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"image"
 
+	"descry/captioner/internal/adapter"
 	"descry/captioner/internal/graph"
 	"descry/models"
 	"descry/models/onnx"
@@ -28,7 +29,7 @@ type Options struct {
 // Captioner is a model, loaded on a device. It is safe for concurrent use.
 type Captioner struct {
 	name   string
-	family family
+	base   string
 	choice onnx.Choice
 	model  model
 
@@ -51,22 +52,29 @@ func Open(ctx context.Context, store *models.Store, options Options) (*Captioner
 	if installed.Role != models.Captioner {
 		return nil, fmt.Errorf("the model %s is not a captioner; its role is %s", installed.Name, installed.Role)
 	}
-	c := &Captioner{name: installed.Name, family: familyOf(installed.Has), store: store, options: options}
-	c.choice, err = onnx.Choose(ctx, asked, func(device onnx.Device) error { return c.load(ctx, store, installed, device) })
+	c := &Captioner{name: installed.Name, store: store, options: options}
+	c.choice, err = onnx.Choose(ctx, asked, func(device onnx.Device) error { return c.load(ctx, installed, device) })
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Captioner) load(ctx context.Context, store *models.Store, installed *models.Installed, device onnx.Device) error {
-	target := graph.TargetFor(device)
-	key := models.Key{Source: installed, Target: string(target), Version: c.family.exportVersion}
-	dir, err := store.Derive(ctx, key, installed.Size(), func(dir string) error { return c.family.export(ctx, installed.Path, dir, target) })
-	if err != nil {
-		return err
+func (c *Captioner) open(ctx context.Context, installed *models.Installed, device onnx.Device) (model, error) {
+	if installed.Has(adapter.DescriptionFile) {
+		return c.openAdapted(ctx, installed, device)
 	}
-	if c.model, err = c.family.open(installed.Path, dir, onnx.Options{Device: device}); err != nil || device.Provider == onnx.CPU {
+	kind, target := familyOf(installed.Has), graph.TargetFor(device)
+	key := models.Key{Source: installed, Target: string(target), Version: kind.exportVersion}
+	dir, err := c.store.Derive(ctx, key, installed.Size(), func(dir string) error { return kind.export(ctx, installed.Path, dir, target) })
+	if err != nil {
+		return nil, err
+	}
+	return kind.open(installed.Path, dir, onnx.Options{Device: device})
+}
+
+func (c *Captioner) load(ctx context.Context, installed *models.Installed, device onnx.Device) (err error) {
+	if c.model, err = c.open(ctx, installed, device); err != nil || device.Provider == onnx.CPU {
 		return err
 	}
 	// A graphics card shows its faults only when it runs, and compiles its shaders then too.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"descry/captioner/internal/adapter"
 	"descry/captioner/internal/bpe"
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/encoder"
@@ -27,6 +28,9 @@ func Recognise(dir string) (models.Import, error) {
 	has := func(name string) bool {
 		info, err := os.Stat(filepath.Join(dir, name))
 		return err == nil && info.Mode().IsRegular()
+	}
+	if has(adapter.DescriptionFile) {
+		return recogniseAdapter(dir)
 	}
 	weights, findErr := encoder.WeightsIn(dir)
 	if !has(trained.DescriptionFile) {
@@ -88,8 +92,18 @@ func holds(path string, parameters []graph.Parameter) error {
 	})
 }
 
+// Trained reports whether a model is one that Descry trained, and so cannot be downloaded again.
+func Trained(installed *models.Installed) bool {
+	return installed.Has(trained.DescriptionFile) || installed.Has(adapter.DescriptionFile)
+}
+
+const readme = "README.md"
+
 // Export writes a captioner into dir as float32 ONNX that any ONNX Runtime can run, with a README.md on its inputs and outputs.
 func Export(ctx context.Context, installed *models.Installed, dir string) error {
+	if installed.Has(adapter.DescriptionFile) {
+		return exportAdapted(ctx, installed, dir)
+	}
 	kind, target := familyOf(installed.Has), graph.Float
 	if installed.Has(trained.DescriptionFile) {
 		target = graph.Plain
@@ -97,5 +111,5 @@ func Export(ctx context.Context, installed *models.Installed, dir string) error 
 	if err := kind.export(ctx, installed.Path, dir, target); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, "README.md"), []byte(kind.manual), 0o600)
+	return os.WriteFile(filepath.Join(dir, readme), []byte(kind.manual), 0o600)
 }

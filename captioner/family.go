@@ -26,9 +26,9 @@ type family struct {
 }
 
 const (
-	configFile    = "config.json"
-	tokenizerFile = "tokenizer.json"
-	weightsFile   = "model.safetensors"
+	configFile    = smolvlm.ConfigFile
+	tokenizerFile = smolvlm.TokenizerFile
+	weightsFile   = smolvlm.WeightsFile
 )
 
 func familyOf(has func(file string) bool) family {
@@ -65,21 +65,25 @@ func exportSmolVLM(ctx context.Context, path locate, dir string, target graph.Ta
 }
 
 func openSmolVLM(path locate, dir string, options onnx.Options) (model, error) {
+	return openChatty(path, dir, options)
+}
+
+func openChatty(path locate, dir string, options onnx.Options) (chattyModel, error) {
 	config, err := read(path, configFile, smolvlm.ReadConfig)
 	if err != nil {
-		return nil, err
+		return chattyModel{}, err
 	}
 	tokenizer, err := read(path, tokenizerFile, bpe.Load)
 	if err != nil {
-		return nil, err
+		return chattyModel{}, err
 	}
 	graphs, err := smolvlm.OpenGraphs(dir, config, options)
 	if err != nil {
-		return nil, err
+		return chattyModel{}, err
 	}
 	opened, err := smolvlm.NewModel(graphs, tokenizer)
 	if err != nil {
-		return nil, errors.Join(err, graphs.Close())
+		return chattyModel{}, errors.Join(err, graphs.Close())
 	}
 	return chattyModel{opened}, nil
 }

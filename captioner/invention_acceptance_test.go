@@ -79,7 +79,7 @@ func TestAcceptanceOfInventionAndAnswers(t *testing.T) {
 		return judge(t, photos, func(scene *Scene) check.Verdict {
 			rules := check.Standard()
 			rules.Keep = keep
-			drafts, draftErr := scene.draft(t.Context(), DefaultBeam, false)
+			drafts, draftErr := scene.draft(t.Context(), Request{})
 			best, _, err := rules.Choose(texts(drafts), 0, scene.witness(t.Context()))
 			modelstest.Must(t, draftErr, err)
 			return best

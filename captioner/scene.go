@@ -29,6 +29,7 @@ type Scene struct {
 
 	sorted   sorting
 	likeness sorter.Likeness
+	vectors  []float32
 	// page is what has been read, and studied means that it is all.
 	page    page.Page
 	studied bool
@@ -66,6 +67,8 @@ type Request struct {
 	Unchecked bool
 	// Full adds a few sentences to a caption, and more lines to the gist of text.
 	Full bool
+	// Unadapted has an adapted model give the caption that its base would.
+	Unadapted bool
 }
 
 // Check refuses a request that is out of range.

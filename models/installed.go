@@ -47,7 +47,8 @@ type Installed struct {
 	Role  Role
 	Files []File
 
-	dir string
+	dir   string
+	store *Store
 }
 
 // Find looks a model up, in any letter case. It does not read the model's files.
@@ -69,7 +70,7 @@ func (s *Store) Find(name string) (*Installed, error) {
 	case err != nil, len(stored.Files) == 0:
 		return nil, &Error{Model: name, Err: ErrDamaged}
 	}
-	return &Installed{Name: name, Role: stored.Role, Files: stored.Files, dir: filepath.Join(s.modelDir(name), revision(stored.Files))}, nil
+	return &Installed{Name: name, Role: stored.Role, Files: stored.Files, dir: filepath.Join(s.modelDir(name), revision(stored.Files)), store: s}, nil
 }
 
 // commit makes files, which are already in their revision's folder, the model of that name.
@@ -79,6 +80,9 @@ func (s *Store) commit(name string, role Role, files []File) error {
 	}
 	return removeOthers(s.modelDir(name), manifestName, revision(files))
 }
+
+// Store returns the store that the model was found in.
+func (m *Installed) Store() *Store { return m.store }
 
 // Size is the number of bytes in the model's files.
 func (m *Installed) Size() int64 { return totalSize(m.Files) }

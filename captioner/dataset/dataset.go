@@ -92,7 +92,8 @@ func (s *Set) HeldOut() Split {
 }
 
 // holdOut gives a set with no validation pictures a tenth of its training
-// ones, up to 1,000. A hash of the name picks them, so that they stay the same.
+// ones, up to 1,000, or up to a fifth if that is needed to make ten.
+// A hash of the name picks them, so that they stay the same.
 func (s *Set) holdOut() {
 	if !slices.ContainsFunc(s.Examples, func(e Example) bool { return e.Split == Train }) {
 		for i, example := range s.Examples {
@@ -115,7 +116,7 @@ func (s *Set) holdOut() {
 		}
 	}
 	slices.SortStableFunc(training, func(a, b candidate) int { return slices.Compare(a.order[:], b.order[:]) })
-	for _, held := range training[:min((len(training)+8)/10, 1000)] {
+	for _, held := range training[:min(max((len(training)+8)/10, min(len(training)/5, 10)), 1000)] {
 		held.example.Split = Validation
 	}
 }

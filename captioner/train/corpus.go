@@ -11,8 +11,6 @@ import (
 	"descry/captioner/dataset"
 	"descry/captioner/internal/features"
 	"descry/captioner/internal/learn"
-	"descry/captioner/internal/trained"
-	"descry/captioner/metrics"
 )
 
 // example is a picture that has been read.
@@ -85,14 +83,18 @@ func newCorpus(examples []example) (*corpus, error) {
 		return nil, fmt.Errorf("training needs a whole picture to learn from and another to validate with, and there are %d and %d\n%s",
 			len(c.training), len(c.validation), dataset.Layouts)
 	}
+	return c, nil
+}
+
+// spell cuts each training caption into what encode will be given.
+func (c *corpus) spell(words func(caption string) []string) {
 	for _, one := range c.training {
 		var captions [][]string
 		for _, caption := range one.Captions {
-			captions = append(captions, metrics.Tokenize(caption))
+			captions = append(captions, words(caption))
 		}
 		c.words = append(c.words, captions)
 	}
-	return c, nil
 }
 
 func (c *corpus) captions() [][]string { return slices.Concat(c.words...) }
@@ -106,8 +108,7 @@ func (c *corpus) fingerprint() string {
 	return fmt.Sprintf("%x", sha256.Sum256(all))
 }
 
-func (c *corpus) encode(vocabulary trained.Vocabulary) {
-	encode := vocabulary.Encoder()
+func (c *corpus) encode(encode func(words []string) []int) {
 	for picture, captions := range c.words {
 		lesson := learn.Lesson{Picture: picture}
 		for _, words := range captions {
@@ -118,10 +119,12 @@ func (c *corpus) encode(vocabulary trained.Vocabulary) {
 }
 
 // picturesPerStep keeps a picture's captions together, so that its cells are read and projected once.
-func (c *corpus) picturesPerStep(batch int) int {
+func (c *corpus) picturesPerStep(setup Setup) int {
 	const paperBatch, fewestSteps = 64, 30
-	captions := len(c.captions())
-	if batch == 0 {
+	captions, batch := len(c.captions()), setup.Batch
+	if batch == 0 && setup.Architecture == Adapter {
+		return 2
+	} else if batch == 0 {
 		batch = min(max(captions/fewestSteps, 4), paperBatch)
 	}
 	return max(1, (batch*len(c.lessons)+captions/2)/captions)
@@ -130,7 +133,7 @@ func (c *corpus) picturesPerStep(batch int) int {
 // batches returns an epoch's steps. Pictures with captions of like length go together, which leaves little padding.
 func (c *corpus) batches(setup Setup, epoch int) [][]learn.Lesson {
 	const stepsSortedTogether = 16
-	random, size := rand.New(rand.NewPCG(setup.Seed, uint64(epoch))), c.picturesPerStep(setup.Batch)
+	random, size := rand.New(rand.NewPCG(setup.Seed, uint64(epoch))), c.picturesPerStep(setup)
 	lessons := slices.Clone(c.lessons)
 	random.Shuffle(len(lessons), func(i, j int) { lessons[i], lessons[j] = lessons[j], lessons[i] })
 	for pool := range slices.Chunk(lessons, stepsSortedTogether*size) {

@@ -38,10 +38,7 @@ func (e Evaluation) Run(ctx context.Context) (result Result, err error) {
 	} else if err != nil {
 		return Result{}, err
 	}
-	if err := os.MkdirAll(e.Store.Folders().Cache, 0o700); err != nil {
-		return Result{}, err
-	}
-	scratch, err := os.MkdirTemp(e.Store.Folders().Cache, "scoring")
+	scratch, err := newScratch(e.Store)
 	if err != nil {
 		return Result{}, err
 	}
@@ -95,6 +92,15 @@ func (e Evaluation) oneByOne(ctx context.Context) (result Result, err error) {
 
 // CacheSize returns the bytes of cached features.
 func CacheSize(store *models.Store) (int64, error) { return features.CacheIn(store.Folders()).Size() }
+
+// ForgetFeatures deletes what is cached for one picture.
+func ForgetFeatures(folders models.Folders, path string) error {
+	unwanted, err := features.Identify(path)
+	if err != nil {
+		return err
+	}
+	return features.CacheIn(folders).Forget(unwanted)
+}
 
 // ClearCache deletes the cached features. They are computed again when needed.
 func ClearCache(store *models.Store) error { return features.CacheIn(store.Folders()).Clear() }

@@ -38,6 +38,12 @@ func (f folder) scratch() string     { return f.path("scratch") }
 
 func (f folder) weights(epoch int, file string) string { return f.path(fmt.Sprint(epoch, "-", file)) }
 
+// renew empties the folder. The checkpoint goes first, so that half a removal leaves nothing to resume.
+func (f folder) renew() error {
+	const copies = 500_000_000
+	return errors.Join(os.RemoveAll(f.checkpoint()), os.RemoveAll(string(f)), models.MakeRoom(string(f), copies))
+}
+
 // keepOnly deletes the weights of all other epochs than best, but for the first encoder.
 func (f folder) keepOnly(best Epoch, history History) (err error) {
 	for _, epoch := range history {

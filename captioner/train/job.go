@@ -12,7 +12,6 @@ import (
 
 	"descry/captioner/dataset"
 	"descry/captioner/internal/learn"
-	"descry/captioner/internal/trained"
 	"descry/models"
 	"descry/models/onnx"
 )
@@ -54,6 +53,14 @@ func CheckName(store *models.Store, name string, replace bool) error {
 	return models.CheckName(name)
 }
 
+// Discard deletes the unfinished run of a name, if there is one.
+func Discard(store *models.Store, name string) error {
+	if models.CheckName(name) != nil {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(unfinished(store, name).checkpoint()), os.RemoveAll(string(unfinished(store, name))))
+}
+
 // Run trains, and installs the best epoch's model in the store. If it is
 // cancelled it saves a checkpoint; a kill loses at most two minutes.
 func (j Job) Run(ctx context.Context) (history History, err error) {
@@ -70,26 +77,21 @@ func (j Job) Run(ctx context.Context) (history History, err error) {
 	r := &run{Job: j, folder: unfinished(j.Store, j.Name)}
 	defer func() { err = errors.Join(err, r.close(), lock.Unlock()) }()
 
-	if err := r.start(ctx); err != nil {
+	var how method = r
+	if j.Recipe.Architecture == Adapter {
+		how = &adaptation{run: r}
+	}
+	if err := r.start(ctx, how); err != nil {
 		return nil, err
 	}
-	if err := r.train(ctx); err != nil {
+	if err := how.train(ctx); err != nil {
 		return r.state.History, err
 	}
-	return r.state.History, r.install(ctx)
+	return r.state.History, r.install(ctx, how.files())
 }
 
-func (r *run) install(ctx context.Context) error {
-	best := r.state.History.Best(r.Recipe.Select)
-	err := r.Store.Import(ctx, models.Import{
-		Name: r.Name, Role: models.Captioner, Replace: r.Replace,
-		Files: map[string]string{
-			trained.DescriptionFile: r.folder.description(),
-			trained.DecoderFile:     r.folder.weights(best.Number, trained.DecoderFile),
-			trained.EncoderFile:     r.folder.weights(best.EncoderFrom, trained.EncoderFile),
-		},
-	})
-	if err != nil {
+func (r *run) install(ctx context.Context, files map[string]string) error {
+	if err := r.Store.Import(ctx, models.Import{Name: r.Name, Role: models.Captioner, Replace: r.Replace, Files: files}); err != nil {
 		return err
 	}
 	// The checkpoint goes first, so that half a removal leaves nothing to resume.

@@ -27,6 +27,7 @@ type Reservation = features.Reservation
 // Plan is what a run will do.
 type Plan struct {
 	Design
+	// Encoder is, for an adapter, its base.
 	Encoder                               string
 	Training, Captions, Validation, Words int
 	Skipped                               int
@@ -43,16 +44,28 @@ const (
 	Encoding Task = iota
 	Learning
 	Captioning
+	// Comparing counts two captions for each picture.
+	Comparing
 )
 
 // Progress is how far a task has got.
 type Progress struct {
 	Task        Task
 	Done, Total int
-	// Epoch is set when Learning.
-	Epoch Epoch
+	// Epoch is set when Learning, and is one of at most Epochs.
+	Epoch  Epoch
+	Epochs int
 	// Left is for the task or, when Learning, for all epochs at this pace.
 	Left time.Duration
+}
+
+// Share is how much is done, from 0 to 1, of the task or of all its epochs.
+func (p Progress) Share() float64 {
+	share := float64(p.Done) / float64(max(1, p.Total))
+	if p.Task == Learning {
+		return (float64(p.Epoch.Number-1) + share) / float64(p.Epochs)
+	}
+	return share
 }
 
 // counter reports the progress of a task that has started now.

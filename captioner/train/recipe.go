@@ -1,4 +1,4 @@
-// Package train trains the two published captioners on a data set, and scores any captioner on one.
+// Package train trains an adapter or one of the two published captioners on a data set, and scores any captioner on one.
 //
 // It is shared by Descry's own packages, and is not public API.
 package train
@@ -17,10 +17,14 @@ import (
 // Design is what a user chooses about a decoder.
 type Design = trained.Design
 
-// The architectures.
+// Architecture is a kind of model to train.
+type Architecture = trained.Architecture
+
+// The architectures. An adapter changes how the default captioner writes, and the others start from nothing.
 const (
-	MaskedConv  = trained.MaskedConv
-	ShowAndTell = trained.ShowAndTell
+	Adapter     Architecture = "adapter"
+	MaskedConv               = trained.MaskedConv
+	ShowAndTell              = trained.ShowAndTell
 )
 
 // Measure is a score by which the best epoch is picked.
@@ -44,11 +48,11 @@ type Setup struct {
 	// Encoder is a model's name, or a folder of safetensors. ImageSize zero means its own.
 	Encoder   string `json:"encoder"`
 	ImageSize int    `json:"image_size"`
-	// From names a trained model to go on from. Its design, encoder and vocabulary then stand.
+	// From names a trained model to go on from. Its design, encoder and vocabulary then stand. For an adapter it may name a SmolVLM.
 	From string `json:"from"`
 	// MinCount is how often a word must be seen. Zero means five, or fewer for a small set.
 	MinCount int `json:"min_count"`
-	// Batch is the captions in a step. Zero means 64, or fewer for a small set.
+	// Batch is the captions in a step. Zero means 64, or fewer for a small set; for an adapter, those of two pictures.
 	Batch int `json:"batch"`
 	// EpochSteps, if not zero, ends each epoch after that many steps.
 	EpochSteps int     `json:"epoch_steps"`
@@ -60,6 +64,7 @@ type Setup struct {
 // Recipe is how to train.
 type Recipe struct {
 	Setup
+	// Epochs zero, for an adapter, suits the number of pictures.
 	Epochs int     `json:"epochs"`
 	Rate   float64 `json:"rate"`
 	// DecayEvery is the epochs after which the rate falls to a tenth.
@@ -78,11 +83,17 @@ type Recipe struct {
 	SelfCriticalRate float64 `json:"self_critical_rate"`
 }
 
-// DefaultRecipe is the paper's, with early stopping and weight averaging.
-func DefaultRecipe() Recipe {
+// DefaultRecipe is, for a published captioner, the paper's, with early stopping and weight averaging.
+func DefaultRecipe(architecture Architecture) Recipe {
+	if architecture == Adapter {
+		recipe := DefaultRecipe(MaskedConv)
+		recipe.Design, recipe.Encoder, recipe.Epochs, recipe.Rate, recipe.Clip = Design{Architecture: Adapter}, "", 0, 2e-4, 1
+		recipe.Patience = 0
+		return recipe
+	}
 	return Recipe{
 		Setup: Setup{
-			Design:  Design{Architecture: MaskedConv, Width: 512, Positions: true, Residuals: true, Attention: true},
+			Design:  Design{Architecture: architecture, Width: 512, Positions: true, Residuals: true, Attention: true},
 			Encoder: models.DefaultEncoder, Seed: 1, Select: BLEU1, Beam: 3,
 		},
 		Epochs: 30, Rate: 4e-4, DecayEvery: 10, Clip: 5, Dropout: 0.1, Average: 0.998, Patience: 3,
@@ -108,7 +119,9 @@ func (r Recipe) Check() error {
 		return fmt.Errorf("there is no score %q to select by: use bleu1, bleu4 or cider", r.Select)
 	case min(r.Epochs, r.SelfCritical, r.ImageSize, r.MinCount, r.Batch, r.EpochSteps, r.Patience, r.FineTuneAfter) < 0:
 		return errors.New("no count can be negative")
-	case r.Epochs == 0 && (r.SelfCritical == 0 || r.From == ""):
+	case r.Architecture != Adapter && r.Architecture != MaskedConv && r.Architecture != ShowAndTell:
+		return fmt.Errorf("there is no architecture %q: use %s, %s or %s", r.Architecture, Adapter, MaskedConv, ShowAndTell)
+	case r.Epochs == 0 && r.Architecture != Adapter && (r.SelfCritical == 0 || r.From == ""):
 		return errors.New("training needs at least one epoch")
 	case r.Batch > MaxBatch:
 		return fmt.Errorf("a batch can have at most %d captions", MaxBatch)
@@ -118,6 +131,8 @@ func (r Recipe) Check() error {
 		return errors.New("learning rates, the clip and the epochs between decays must be above zero")
 	case !positive(1-r.Dropout, 1-r.Average) || min(r.Dropout, r.Average) < 0:
 		return errors.New("dropout and the average must be from 0 to below 1")
+	case r.Architecture == Adapter:
+		return nil
 	}
 	return r.Design.Check()
 }

@@ -13,6 +13,7 @@ import (
 	"descry/captioner/internal/learn"
 	"descry/captioner/internal/trained"
 	"descry/captioner/picture"
+	"descry/captioner/things"
 )
 
 // checkpointEvery is the most that a kill can lose.
@@ -24,6 +25,7 @@ type run struct {
 	state  state
 	folder folder
 	model  trained.Description
+	book   *things.Book
 	corpus *corpus
 	parts  []*learn.Parameters
 
@@ -114,7 +116,7 @@ func (r *run) learn(ctx context.Context) error {
 		epoch.Seconds += time.Since(started).Seconds()
 		stepsLeft := max(1, plain+critical)*len(batches) - epoch.Steps
 		left := time.Duration(float64(stepsLeft) * epoch.Seconds / float64(epoch.Steps) * float64(time.Second))
-		r.Observer.Advanced(Progress{Task: Learning, Done: epoch.Steps, Total: len(batches), Epoch: *epoch, Left: left})
+		r.Observer.Advanced(Progress{Task: Learning, Done: epoch.Steps, Total: len(batches), Epoch: *epoch, Epochs: epoch.Number - 1 + max(1, plain+critical), Left: left})
 
 		if time.Since(saved) >= checkpointEvery {
 			if err := r.folder.save(r.state, r.parts); err != nil {
@@ -161,7 +163,7 @@ func (r *run) openStage(ctx context.Context) error {
 		if err == nil {
 			r.critic, err = openCritic(ctx, r.learner, r.corpus.words, r.Devices[0])
 		}
-	case Given, Frozen:
+	case Given, Frozen, Adapting:
 	}
 	if err != nil {
 		return err

@@ -16,6 +16,8 @@ const (
 	Frozen       Stage = "frozen"
 	FineTuning   Stage = "fine-tuning"
 	SelfCritical Stage = "self-critical"
+	// Adapting is an adapter's only stage. Its epochs have no scores.
+	Adapting Stage = "adapting"
 )
 
 // Epoch is the record of one epoch, which may be unfinished.
@@ -64,7 +66,7 @@ func (r Recipe) stalled(stage History) bool {
 
 // epochsLeft counts the epochs still to come, if none stops early.
 func (r Recipe) epochsLeft(h History) (plain, critical int) {
-	plainDone, criticalDone := h.in(Frozen, FineTuning), h.in(SelfCritical)
+	plainDone, criticalDone := h.in(Frozen, FineTuning, Adapting), h.in(SelfCritical)
 	if len(criticalDone) == 0 && !r.stalled(plainDone) {
 		plain = max(0, r.Epochs-len(plainDone))
 	}

@@ -67,7 +67,7 @@ func squaresJob(t *testing.T) (Job, *recorder) {
 	}
 	network := encoder.ResNet(resnet.Config{Blocks: [4]int{1, 1, 1, 1}, Names: resnet.Torchvision()}, 32)
 	modelstest.Must(t, checkpoint.Save(filepath.Join(dir, encoder.WeightsFile), network.Parameters, checkpoint.Random(1), nil))
-	recipe := DefaultRecipe()
+	recipe := DefaultRecipe(MaskedConv)
 	recipe.Encoder, recipe.ImageSize, recipe.Width, recipe.Rate, recipe.Epochs, recipe.Select = dir, 32, 32, 0.003, 2, CIDEr
 	return Job{
 		Store: modelstest.Store(t), Name: "squares", Data: set, Recipe: recipe,
@@ -217,7 +217,7 @@ func TestTheSchedule(t *testing.T) {
 		}
 		return history
 	}
-	recipe := DefaultRecipe()
+	recipe := DefaultRecipe(MaskedConv)
 	rising := follow(recipe, func(epoch int) float64 { return float64(epoch) })
 	if len(rising) != 30 || rising[14].Stage != Frozen || rising[15].Stage != FineTuning || recipe.rate(rising[9]) != 4e-4 || recipe.rate(rising[10]) != 4e-5 {
 		t.Errorf("the paper's: %+v", rising)

@@ -17,6 +17,8 @@ type Options struct {
 	Threads int
 	// Frugal gives working memory back after each run, which suits a graph that needs much and is seldom run.
 	Frugal bool
+	// Unpacked reads weights where they are mapped. That is a little slower than a copy laid out for each use, and much smaller.
+	Unpacked bool
 	// TraceDir, if set, receives a record of what ran where, for ReadTrace.
 	TraceDir string
 }
@@ -72,6 +74,7 @@ func newSessionOptions(options Options) (*ort.SessionOptions, error) {
 		// A plan is kept for every input shape seen, so memory would grow with use.
 		settings.SetMemPattern(false),
 		settings.SetCpuMemArena(!options.Frugal),
+		settings.AddSessionConfigEntry("session.disable_prepacking", map[bool]string{true: "1", false: "0"}[options.Unpacked]),
 		options.Device.appendTo(settings),
 	)
 	if err == nil && options.TraceDir != "" {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"descry/app/internal/cli"
+	"descry/app/internal/priority"
 	"descry/models"
 )
 
@@ -18,7 +19,7 @@ func main() {
 	context.AfterFunc(ctx, restore) // a second Ctrl+C does not wait
 	isTerminal := func(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 	os.Exit(cli.Run(ctx, cli.Console{
-		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Folders: models.UserFolders(),
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Folders: models.UserFolders(), Yield: priority.Lower,
 		Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr), Redraws: isTerminal(os.Stderr),
 	}, os.Args[1:]))
 }

@@ -12,8 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"descry/app/internal/corrections"
 	"descry/app/internal/narrator"
 	"descry/app/internal/settings"
+	"descry/captioner/things"
 	"descry/models"
 	"descry/speech"
 )
@@ -33,6 +35,8 @@ type Console struct {
 	// Interactive means that a person can be asked, and Redraws that Err is a terminal.
 	Interactive, Redraws bool
 	Folders              models.Folders
+	// Yield, if set, lowers the process's priority.
+	Yield func() error
 }
 
 // program is one run of one command.
@@ -85,7 +89,8 @@ func Run(ctx context.Context, console Console, args []string) int {
 	}
 	root.PersistentFlags().BoolVarP(&p.yes, "yes", "y", false, "download what is missing without asking")
 	root.AddCommand(p.describeCommand(), p.readCommand(), p.askCommand(), p.sayCommand(), p.modelsCommand(), p.trainCommand(), p.evalCommand(), p.scoreCommand(), p.cacheCommand(),
-		p.screenCommand(), p.sendCommand(), p.lastCommand(), p.keysCommand(), p.autostartCommand(), p.doctorCommand())
+		p.screenCommand(), p.sendCommand(), p.lastCommand(), p.keysCommand(), p.autostartCommand(), p.doctorCommand(),
+		p.teachCommand(), p.thingsCommand(), p.correctCommand(), p.correctionsCommand(), p.compareCommand(), p.backupCommand(), p.restoreCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(console.Out)
 	root.SetErr(console.Err)
@@ -104,6 +109,10 @@ func Run(ctx context.Context, console Console, args []string) int {
 		p.tell(explain(err))
 	}
 	return Failed
+}
+
+func subcommand(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(c *cobra.Command, args []string) error { return run(c.Context(), args) }}
 }
 
 func needsCommand(command *cobra.Command, args []string) error {
@@ -128,6 +137,10 @@ func remedy(err error) string {
 		return fmt.Sprintf(" To download its %s, run: descry models pull %s", narrator.Size(listing.Size()), listing.Name)
 	case errors.Is(err, models.ErrNotInstalled):
 		return " To hear which are, run: descry models list"
+	case errors.Is(err, corrections.ErrNone):
+		return " Give --data, or make one with: descry correct PATH CAPTION"
+	case errors.Is(err, things.ErrNoNoun):
+		return " Or say what it is with --kind."
 	case errors.Is(err, models.ErrExists):
 		return " Choose another name, or add --replace."
 	}

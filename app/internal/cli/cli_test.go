@@ -68,6 +68,7 @@ func TestWrongUsageExitsTwo(t *testing.T) {
 		"", "paint", "describe", "describe --colour x", "describe --device gpu x", "describe --beam 0 x", "describe --alternatives 99 x", "say --rate 9 x",
 		"models", "models import ../x y", "train --data x", "train --data x --name y --arch other", "train --data x --name y --lr NaN",
 		"train --data x --name y --from z --width 8", "eval --data x --split other", "score --candidates x",
+		"teach Juno", "things", "correct x", "compare", "train --name y --arch adapter --encoder siglip", "train --name y --compare -1",
 	} {
 		u := newUser(t)
 		_, said := u.run(WrongUsage, strings.Fields(line)...)

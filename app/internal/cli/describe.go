@@ -21,6 +21,7 @@ type describing struct {
 	request           captioner.Request
 	detail, attention string
 	model             *captioner.Captioner
+	learned           narrator.Learned
 }
 
 const (
@@ -74,6 +75,11 @@ func checkBeam(command *cobra.Command, beam int) error {
 }
 
 func (d *describing) loadModel(ctx context.Context) (err error) {
+	if !d.request.Unchecked {
+		if d.learned, err = narrator.LoadLearned(d.Folders); err != nil {
+			d.tell(narrator.Trouble(err))
+		}
+	}
 	if d.model, err = d.openCaptioner(ctx, !d.request.Unchecked); err == nil && d.attention != "" && !d.model.Attends() {
 		return captioner.ErrNoAttention
 	}
@@ -81,6 +87,7 @@ func (d *describing) loadModel(ctx context.Context) (err error) {
 }
 
 func (d *describing) describe(ctx context.Context, subject *narrator.Subject, say func(string)) (narrator.Result, error) {
+	subject.Learned = d.learned
 	result, err := subject.Describe(ctx, d.model, d.request, say)
 	if err != nil || d.attention == "" {
 		return result, err

@@ -18,22 +18,22 @@ import (
 )
 
 func (p *program) modelsCommand() *cobra.Command {
-	sub := func(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(c *cobra.Command, args []string) error { return run(c.Context(), args) }}
-	}
 	var replace bool
-	importing := sub("import NAME DIR", "Install a captioner, an encoder, PP-OCR or a Piper voice from a folder", cobra.ExactArgs(2),
+	importing := subcommand("import NAME DIR", "Install a captioner, an encoder, PP-OCR or a Piper voice from a folder", cobra.ExactArgs(2),
 		func(ctx context.Context, args []string) error { return p.importModel(ctx, args[0], args[1], replace) })
 	importing.Flags().BoolVar(&replace, "replace", false, "let it take the place of a model of that name")
 
 	command := &cobra.Command{Use: "models", Short: "List, download, choose and move models", RunE: needsCommand}
 	command.AddCommand(
-		sub("list", "List the models that are installed or can be downloaded", cobra.NoArgs, p.listModels),
-		sub("pull [NAME]", "Download a model, or the default captioner, voice and sorter; mends a damaged one", cobra.ArbitraryArgs, p.pullModels),
-		sub("remove NAME", "Delete a model", cobra.ExactArgs(1), p.removeModel),
-		sub("use NAME", "Make a captioner or a voice the one to use", cobra.ExactArgs(1), p.useModel),
+		subcommand("list", "List the models that are installed or can be downloaded", cobra.NoArgs, p.listModels),
+		subcommand("pull [NAME]", "Download a model, or the default captioner, voice and sorter; mends a damaged one", cobra.ArbitraryArgs, p.pullModels),
+		subcommand("remove NAME", "Delete a model", cobra.ExactArgs(1), p.removeModel),
+		subcommand("use NAME", "Make a captioner or a voice the one to use", cobra.ExactArgs(1), p.useModel),
+		subcommand("back", "Go back to the captioner that was in use before", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+			return p.useModel(ctx, []string{p.settings.Other(p.settings.Model)})
+		}),
 		importing,
-		sub("export NAME DIR", "Write a model into a new folder, with a captioner as ONNX too", cobra.ExactArgs(2), p.exportModel),
+		subcommand("export NAME DIR", "Write a model into a new folder, with a captioner as ONNX too", cobra.ExactArgs(2), p.exportModel),
 	)
 	return command
 }
@@ -96,12 +96,13 @@ func (p *program) removeModel(ctx context.Context, args []string) error {
 	if err := p.store.Remove(ctx, name); err != nil {
 		return err
 	}
-	if strings.EqualFold(name, p.settings.Model) || strings.EqualFold(name, p.settings.Voice) {
+	named := func(chosen string) bool { return strings.EqualFold(name, chosen) }
+	if slices.ContainsFunc([]string{p.settings.Model, p.settings.FormerModel, p.settings.Voice}, named) {
 		err := p.changeSettings(ctx, func(s *settings.Settings) {
-			if strings.EqualFold(name, s.Model) {
-				s.Model = defaults.Model
-			} else {
-				s.Voice = defaults.Voice
+			for chosen, otherwise := range map[*string]string{&s.Model: defaults.Model, &s.FormerModel: "", &s.Voice: defaults.Voice} {
+				if named(*chosen) {
+					*chosen = otherwise
+				}
 			}
 		})
 		if err != nil {
@@ -132,7 +133,7 @@ func (p *program) useModel(ctx context.Context, args []string) error {
 		if chosen.Role == models.Voice {
 			s.Voice = chosen.Name
 		} else {
-			s.Model = chosen.Name
+			s.Use(chosen.Name)
 		}
 	})
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"descry/app/internal/corrections"
 	"descry/app/internal/narrator"
 	"descry/captioner/dataset"
 	"descry/captioner/train"
@@ -18,99 +18,51 @@ import (
 )
 
 func (p *program) trainCommand() *cobra.Command {
-	job := train.Job{Store: p.store, Recipe: train.DefaultRecipe()}
+	job := train.Job{Store: p.store, Recipe: train.DefaultRecipe(train.MaskedConv)}
 	var data, devices string
+	var compared int
 	var cacheLimit gigabytes
 	command := &cobra.Command{
-		Use: "train --data PATH --name NAME", Short: "Train a captioner on captioned pictures", Args: cobra.NoArgs,
+		Use: "train [--data PATH] --name NAME", Short: "Train a captioner on your corrections, or on any captioned pictures", Args: cobra.NoArgs,
 		Long: "Train a captioner on captioned pictures.\n\n" + dataset.Layouts,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if data == "" || job.Name == "" {
-				return usage(errors.New("training needs --data and --name"))
+			if job.Name == "" {
+				return usage(errors.New("training needs --name"))
 			}
 			job.Devices, err = parseDevices(devices)
 			if err := errors.Join(err, models.CheckName(job.Name), cacheLimit.check()); err != nil {
 				return usage(err)
 			}
-			if job.Resume {
-				if job.Recipe, err = p.resumed(job, command.Flags()); err != nil {
-					return err
-				}
+			if job.Recipe, err = p.recipe(job, command.Flags()); err != nil {
+				return err
 			}
-			if err := errors.Join(job.Recipe.Check(), checkFrom(command.Flags())); err != nil {
+			if err := errors.Join(job.Recipe.Check(), checkRecipeFlags(command.Flags(), job.Recipe), checkCompared(compared)); err != nil {
 				return usage(err)
 			}
 			job.CacheLimit = cacheLimit.bytes()
-			return p.train(command.Context(), job, data)
+			return p.train(command.Context(), job, data, compared)
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&data, "data", "", dataHelp)
+	flags.StringVar(&data, "data", "", ownDataHelp)
 	flags.StringVar(&job.Name, "name", "", "the `NAME` of the new model")
 	flags.BoolVar(&job.Resume, "resume", false, "go on with the unfinished run of this name, with its own settings")
 	flags.BoolVar(&job.Replace, "replace", false, "allow a model or an unfinished run of this name to be lost")
 	flags.StringVar(&devices, "device", "auto", "a `LIST` of devices with commas between, each of which gets a replica")
+	flags.IntVar(&compared, "compare", train.DefaultCompared, "afterwards compare an adapter with the model in use, on up to `N` held-out pictures; 0 does not")
 	cacheLimit.addFlag(flags)
 	addRecipeFlags(flags, &job.Recipe)
+	for _, name := range []string{"arch", "epochs", "lr", "clip"} { // Their defaults depend on the architecture, and their help gives them.
+		flags.Lookup(name).DefValue = map[bool]string{false: "0"}[name == "arch"]
+	}
 	return command
 }
 
-const dataHelp = "the `PATH` of a folder, or of a caption file"
-
-func addRecipeFlags(flags *pflag.FlagSet, r *train.Recipe) {
-	flags.StringVar((*string)(&r.Architecture), "arch", string(r.Architecture), "the `DECODER`: masked-conv or show-and-tell")
-	flags.StringVar(&r.Encoder, "encoder", r.Encoder, "the `ENCODER`: siglip, resnet-50, an imported one, or a folder of safetensors")
-	flags.StringVar(&r.From, "from", r.From, "go on from a trained `MODEL`, with its decoder, encoder and words")
-	flags.IntVar(&r.ImageSize, "image-size", r.ImageSize, "squash pictures to `N` pixels a side; the default is the encoder's own, 224")
-	flags.IntVar(&r.Epochs, "epochs", r.Epochs, "train for at most `N` epochs")
-	flags.IntVar(&r.Batch, "batch", r.Batch, "`N` captions a step; the default is 64, or fewer for a small set")
-	flags.Float64Var(&r.Rate, "lr", r.Rate, "the learning `RATE`")
-	flags.Uint64Var(&r.Seed, "seed", r.Seed, "the `SEED` of every random choice")
-	flags.IntVar(&r.DecayEvery, "decay-every", r.DecayEvery, "cut the rate to a tenth every `N` epochs")
-	flags.IntVar(&r.Patience, "patience", r.Patience, "stop after `N` epochs with no better score; 0 never stops early")
-	flags.StringVar((*string)(&r.Select), "select", string(r.Select), "keep the epoch with the best `SCORE`: bleu1, bleu4 or cider")
-	flags.IntVar(&r.Beam, "beam", r.Beam, "validate with a beam of `N`")
-	flags.IntVar(&r.FineTuneAfter, "fine-tune-after", r.FineTuneAfter, "train the encoder too after `N` epochs")
-	flags.Float64Var(&r.EncoderRate, "encoder-lr", r.EncoderRate, "the encoder's learning `RATE`")
-	flags.IntVar(&r.SelfCritical, "self-critical", r.SelfCritical, "end with `N` epochs of self-critical training on CIDEr")
-	flags.Float64Var(&r.SelfCriticalRate, "self-critical-lr", r.SelfCriticalRate, "the learning `RATE` of those epochs")
-	flags.IntVar(&r.EpochSteps, "epoch-steps", r.EpochSteps, "end each epoch after `N` steps")
-	flags.IntVar(&r.MinCount, "min-count", r.MinCount, "keep words seen `N` times; the default is 5, or fewer for a small set")
-	flags.IntVar(&r.Width, "width", r.Width, "the decoder's `WIDTH`")
-	flags.BoolVar(&r.Positions, "positions", r.Positions, "masked-conv adds positions, unless --positions=false")
-	flags.BoolVar(&r.Residuals, "residuals", r.Residuals, "masked-conv has residuals, unless --residuals=false")
-	flags.BoolVar(&r.Attention, "attention", r.Attention, "masked-conv has attention, unless --attention=false")
-	flags.Float64Var(&r.Dropout, "dropout", r.Dropout, "the `SHARE` that dropout drops")
-	flags.Float64Var(&r.Clip, "clip", r.Clip, "the largest gradient `NORM`")
-	flags.Float64Var(&r.Average, "average", r.Average, "the `SHARE` of the weights' moving average kept at each step; 0 turns it off")
-}
-
-// checkFrom refuses flags that --from would silently overrule.
-func checkFrom(flags *pflag.FlagSet) error {
-	for _, name := range []string{"encoder", "image-size", "min-count", "width", "positions", "residuals", "attention"} {
-		if flags.Changed("from") && flags.Changed(name) {
-			return fmt.Errorf("--%s cannot be used with --from, which keeps the model's own", name)
-		}
-	}
-	return nil
-}
-
-// resumed returns the unfinished run's recipe, changed by the flags that were given.
-func (p *program) resumed(job train.Job, given *pflag.FlagSet) (train.Recipe, error) {
-	saved, found, err := train.Saved(p.store, job.Name)
-	if !found {
-		return job.Recipe, err
-	}
-	var flags pflag.FlagSet
-	addRecipeFlags(&flags, &saved)
-	given.Visit(func(flag *pflag.Flag) {
-		if flags.Lookup(flag.Name) != nil {
-			err = errors.Join(err, flags.Set(flag.Name, flag.Value.String()))
-		}
-	})
-	return saved, err
-}
+const (
+	dataHelp    = "the `PATH` of a folder, or of a caption file"
+	ownDataHelp = dataHelp + "; the default is your corrections"
+)
 
 func parseDevices(list string) (devices []onnx.Device, err error) {
 	const most = 16
@@ -123,12 +75,15 @@ func parseDevices(list string) (devices []onnx.Device, err error) {
 	return devices, nil
 }
 
-func (p *program) train(ctx context.Context, job train.Job, data string) (err error) {
+func (p *program) train(ctx context.Context, job train.Job, data string, compared int) (err error) {
 	if err := train.CheckName(p.store, job.Name, job.Replace); err != nil {
 		return err
 	}
-	if job.Data, err = dataset.Load(data); err != nil {
+	if job.Data, err = corrections.In(p.Folders).SetOr(data); err != nil {
 		return err
+	}
+	if p.Yield != nil {
+		_ = p.Yield() // Training is still worth having at the usual priority.
 	}
 	watching := &watcher{program: p, plotDir: train.Folder(p.store, job.Name)}
 	job.Observer = watching
@@ -141,7 +96,10 @@ func (p *program) train(ctx context.Context, job train.Job, data string) (err er
 	switch {
 	case err == nil:
 		p.tell("The plot and its figures are in " + watching.plotDir)
-		return p.result(false, nil, narrator.Trained(job.Name, history, job.Recipe))
+		if err := p.result(false, nil, narrator.Trained(job.Name, history, job.Recipe)); err != nil || job.Recipe.Architecture != train.Adapter || compared == 0 {
+			return err
+		}
+		return p.compare(ctx, train.Comparison{Old: p.settings.Other(job.Name), New: job.Name, Device: job.Devices[0], Data: job.Data, Most: compared}, false)
 	case errors.Is(err, train.ErrUnfinished):
 		return fmt.Errorf("%w: add --resume to go on with it, or --replace to start again", err)
 	case errors.Is(err, train.ErrChanged):

@@ -84,7 +84,7 @@ func (w *Window) folderView() *view {
 		controls.Command{Name: narrator.NameCancelFolder, Do: n.CancelFolder, When: func() bool { return going }},
 	)
 	return &view{
-		name: narrator.NameFolder, key: control(fyne.Key2), first: r.list, commands: commands,
+		name: narrator.NameFolder, key: control(fyne.Key2), first: r.list, commands: commands, live: true,
 		rows: []controls.Row{growing(3, r.list), growing(1, r.text), w.buttons(commands...)},
 		refresh: func() {
 			done, total, still := n.Folder()
@@ -110,13 +110,10 @@ func (w *Window) historyView() *view {
 		controls.Command{Name: narrator.NameClear, Do: w.confirmed(func() { n.Forget(nil) })},
 	)
 	v := &view{
-		name: narrator.NameHistory, key: control(fyne.Key3), first: r.list, commands: commands, refresh: refresh,
+		name: narrator.NameHistory, key: control(fyne.Key3), first: r.list, commands: commands, refresh: refresh, live: true,
 		rows: []controls.Row{row(search), growing(3, r.list), growing(1, r.text), w.buttons(commands...)},
 	}
-	w.commands = append(w.commands, controls.Command{Name: narrator.NameSearch, Key: search.Key, Do: func() {
-		w.turnTo(v)
-		w.Canvas().Focus(search)
-	}})
+	w.commands = append(w.commands, controls.Command{Name: narrator.NameSearch, Key: search.Key, Do: func() { w.focusIn(v, search) }})
 	return v
 }
 

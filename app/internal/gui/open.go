@@ -12,6 +12,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"descry/app/internal/bus"
+	"descry/app/internal/gui/controls"
 	"descry/app/internal/narrator"
 )
 
@@ -24,7 +25,9 @@ func (w *Window) choose(folder bool) {
 	go func() {
 		chosen, err := askPortal(folder)
 		fyne.Do(func() {
-			if w.choosing = false; err != nil {
+			if w.choosing = false; err != nil && w.current.takes != nil {
+				w.say(narrator.NoChooser)
+			} else if err != nil {
 				w.turnTo(w.views[describeView])
 				w.group.FocusQuietly(w.describing.path)
 				w.say(narrator.NoChooser)
@@ -32,10 +35,31 @@ func (w *Window) choose(folder bool) {
 				for i, address := range chosen {
 					chosen[i] = pathOf(address)
 				}
-				w.describe(chosen)
+				w.take(chosen)
 			}
 		})
 	}()
+}
+
+// take gives files to the view that is showing.
+func (w *Window) take(paths []string) {
+	if w.current.takes != nil && len(paths) > 0 {
+		w.current.takes(paths)
+	} else {
+		w.describe(paths)
+	}
+}
+
+// pathField makes a field in which Enter passes on a path, if one has been typed.
+func (w *Window) pathField(name string, use func(paths []string)) *controls.Field {
+	field := w.group.Field(name, nil)
+	field.OnSubmitted = func(text string) {
+		if paths := typedPaths(text); paths != nil {
+			field.SetText("")
+			use(paths)
+		}
+	}
+	return field
 }
 
 // askPortal returns no addresses if the user cancels.

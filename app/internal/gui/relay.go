@@ -25,7 +25,7 @@ func (r relay) Offer(download narrator.Download) {
 
 func (r relay) Listed() {
 	r.backlog.add(func() {
-		if r.current == r.views[folderView] || r.current == r.views[historyView] {
+		if r.current.live {
 			r.current.refresh()
 			r.arrange()
 		}

@@ -48,8 +48,11 @@ type view struct {
 	first controls.Control
 	// commands apply in this view alone, and come before the window's.
 	commands []controls.Command
-	// refresh, if set, is called when it is shown, and while it is whenever a list changes.
+	// refresh, if set, is called when it is shown and, if it is live, whenever a list changes.
 	refresh func()
+	live    bool
+	// takes, if set, gets the files that are dropped or chosen here, which are otherwise described.
+	takes func(paths []string)
 }
 
 // The places of the views.
@@ -58,6 +61,8 @@ const (
 	folderView
 	historyView
 	settingsView
+	teachView
+	trainView
 	menuView
 )
 
@@ -79,7 +84,7 @@ func New(app fyne.App, config narrator.Config, tree *a11y.Publisher) (*Window, *
 		Passed:   func(text string) { n.Echo(narrator.Spelled(text)) },
 	}
 	w.status = w.group.Text(narrator.NameStatus, controls.Plain, 2)
-	w.views = []*view{w.describeView(), w.folderView(), w.historyView(), w.settingsView(), w.menuView()}
+	w.views = []*view{w.describeView(), w.folderView(), w.historyView(), w.settingsView(), w.teachView(), w.trainView(), w.menuView()}
 	for _, one := range w.views {
 		one.id, one.tab = a11y.NewIDs(1), w.group.Button(controls.Command{Name: one.name, Key: one.key, Do: func() { w.visit(one) }})
 		w.commands = append(w.commands, one.tab.Command)
@@ -95,7 +100,7 @@ func New(app fyne.App, config narrator.Config, tree *a11y.Publisher) (*Window, *
 		for i, item := range items {
 			paths[i] = item.Path()
 		}
-		w.describe(paths)
+		w.take(paths)
 	})
 	app.Lifecycle().SetOnEnteredForeground(func() {
 		w.inFront = true
@@ -145,6 +150,13 @@ func (w *Window) turnTo(wanted *view) {
 		w.arrange()
 		w.group.FocusQuietly(wanted.first)
 	}
+}
+
+// focusIn goes to a control in some view, and says only the control.
+func (w *Window) focusIn(wanted *view, target controls.Control) {
+	w.turnTo(wanted)
+	w.group.FocusQuietly(target)
+	w.narrator.Echo(narrator.Focused(controls.Describe(target)))
 }
 
 // visit is the user's going to a view.

@@ -16,10 +16,16 @@ func (n *Narrator) Settings() settings.Settings { return *n.settings.Load() }
 func (n *Narrator) Change(change func(*settings.Settings)) {
 	n.changing.Lock()
 	defer n.changing.Unlock()
+	remembering := func(s *settings.Settings) {
+		was := s.Model
+		if change(s); !s.Uses(was) {
+			s.FormerModel = was
+		}
+	}
 	changed := n.Settings()
-	change(&changed)
+	remembering(&changed)
 	n.adopt(changed)
-	n.warnOf(settings.Change(n.config.Store.Folders(), change))
+	n.warnOf(settings.Change(n.config.Store.Folders(), remembering))
 }
 
 // Reset goes back to the defaults.
@@ -74,6 +80,20 @@ func (n *Narrator) ChangeRate(steps int) {
 	n.Change(func(s *settings.Settings) { s.Rate = rate })
 	n.config.View.Status(rateName(rate))
 	n.recital.interject(rateName(rate))
+}
+
+// Switch starts using the new model.
+func (n *Narrator) Switch() {
+	name := n.Training().Model
+	n.Change(func(s *settings.Settings) { s.Use(name) })
+	n.inform(switched(name))
+}
+
+// GoBack returns to the model that was in use before.
+func (n *Narrator) GoBack() {
+	former := n.Settings().Other(n.Settings().Model)
+	n.Change(func(s *settings.Settings) { s.Use(former) })
+	n.inform(WentBack(former))
 }
 
 // Offers are the values that some settings can take on this machine.

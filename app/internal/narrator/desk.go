@@ -25,6 +25,8 @@ type desk struct {
 	// progress is the way back of the last order to load or prepare.
 	progress atomic.Pointer[func(report)]
 	memory   memory
+	// warned is true once the user has heard that what they taught cannot be read.
+	warned atomic.Bool
 }
 
 func newDesk() *desk {
@@ -44,6 +46,8 @@ func (d *desk) carryOut(ctx context.Context, job order, tell func(report)) {
 	case err != nil || job.Verb == load:
 	case job.Verb == prepare:
 		err = d.prepare(ctx, model)
+	case job.Verb >= teach:
+		err = d.amend(ctx, model, job, tell)
 	default:
 		if err = d.look(ctx, model, job, tell); err != nil {
 			err = mishapOf(err, Unreadable(job.Exhibit.Path, err))
@@ -88,11 +92,19 @@ func (d *desk) prepare(ctx context.Context, model *captioner.Captioner) error {
 }
 
 func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, tell func(report)) error {
+	var learned Learned
+	if job.Verb == describe || job.Verb == step {
+		var err error
+		if learned, err = LoadLearned(job.Folders); err != nil && !d.warned.Swap(true) {
+			tell(report{Warning: Trouble(err)})
+		}
+	}
 	if job.Background {
 		s, err := open(job.Exhibit)
 		if err != nil {
 			return err
 		}
+		s.Learned = learned
 		return speakOf(ctx, model, s, job, func(passage string) { tell(report{Passage: passage, Taken: s.Picture.Taken}) })
 	}
 	if err := d.looking.Acquire(ctx, 1); err != nil {
@@ -108,7 +120,7 @@ func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, 
 		tell(report{Preview: imaging.Fit(s.Picture.Image, largest, largest, imaging.Box)})
 		return nil
 	}
-	if s.recall = d.memory.recall; s.Scene == nil {
+	if s.recall, s.Learned = d.memory.recall, learned; s.Scene == nil {
 		s.Scene = s.recall(s.Picture.Image, s.scene(model))
 	}
 	say := func(passage string) {
@@ -128,6 +140,22 @@ func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, 
 		return speakOf(ctx, model, part, job, say)
 	}
 	return speakOf(ctx, model, s, job, say)
+}
+
+func (d *desk) amend(ctx context.Context, model *captioner.Captioner, job order, tell func(report)) (err error) {
+	var s *Subject
+	if job.Paths == nil {
+		if err := d.looking.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer d.looking.Release(1)
+		if s, err = d.subject(job.Exhibit); err != nil {
+			return mishapOf(err, Unreadable(job.Exhibit.Path, err))
+		}
+	}
+	said, err := Teacher{model, job.Folders}.amend(ctx, s, job)
+	tell(report{Passage: said})
+	return err
 }
 
 func speakOf(ctx context.Context, model *captioner.Captioner, s *Subject, job order, say func(string)) (err error) {

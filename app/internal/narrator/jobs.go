@@ -26,6 +26,8 @@ type viewed struct {
 	spots, chosen int
 	// marks has the picture that each passage of the last result was about.
 	marks []int
+	// offered is the correction that the user has been asked about keeping.
+	offered string
 }
 
 // start drops what was being done and said, and runs a job. The caller holds the lock.

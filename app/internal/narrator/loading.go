@@ -135,6 +135,7 @@ func (n *Narrator) Close() error {
 	n.recital.mute(true)
 	err := n.queue.Wait(context.Background())
 	n.desk.Close()
+	n.coach.gym.Close()
 	n.mouth.booth.Close()
 	return err
 }

@@ -21,7 +21,7 @@ type View interface {
 	Show(picture image.Image, text string)
 	Status(text string)
 	Offer(Download)
-	// Listed says that the history, or a folder's list, has changed.
+	// Listed says that the history, a folder's list, what has been learned or the training has changed.
 	Listed()
 	// Adopt says that the settings have changed.
 	Adopt()
@@ -59,6 +59,7 @@ type Narrator struct {
 
 	desk       child.Process[order, report]
 	mouth      mouth
+	coach      coach
 	history    *history.Store
 	precedence precedence
 	settings   atomic.Pointer[settings.Settings]
@@ -85,7 +86,7 @@ type Narrator struct {
 func New(config Config) *Narrator {
 	n := &Narrator{config: config, history: history.New(config.Store.Folders())}
 	n.settings.Store(&config.Settings)
-	n.desk.Role, n.desk.Lost = deskRole, n.rewarm
+	n.desk.Role, n.desk.Lost, n.coach.gym.Role = deskRole, n.rewarm, gymRole
 	n.mouth.booth.Role, n.mouth.reader, n.mouth.folders, n.mouth.settings = voiceRole, config.Reader, config.Store.Folders(), n.Settings
 	n.job, n.cancelJob = context.WithCancel(context.Background())
 	n.watch, n.cancelWatch, n.download, n.pauseDownload = n.job, n.cancelJob, n.job, n.cancelJob
@@ -189,6 +190,12 @@ func (n *Narrator) Echo(text string) {
 func (n *Narrator) Announce(text string) {
 	n.recital.interrupt()
 	n.queue.Say(text)
+}
+
+// inform shows and announces some text.
+func (n *Narrator) inform(text string) {
+	n.config.View.Status(text)
+	n.Announce(text)
 }
 
 // Tell gives some text as a result, so that it can be repeated, reviewed and copied.

@@ -17,6 +17,7 @@ import (
 func ServeIfChild() {
 	child.Serve(deskRole, newDesk().carryOut)
 	child.Serve(voiceRole, new(booth).perform)
+	child.Serve(gymRole, newGym().carryOut)
 	child.Serve(doctorRole, Examine)
 }
 
@@ -30,6 +31,10 @@ const (
 	step
 	read
 	ask
+	// These change what has been learned.
+	teach
+	deny
+	correct
 )
 
 // order is work for the desk. It says everything, since the desk may have been restarted since the last.
@@ -43,6 +48,9 @@ type order struct {
 	Spot     int
 	Full     bool
 	Question string
+	// Words are a name or a correction, and Origin what the exhibit is called. Paths are taught in place of one.
+	Words, Origin string
+	Paths         []string
 	// Background work gives way to all other, and is not remembered.
 	Background bool
 }
@@ -64,8 +72,9 @@ type report struct {
 
 	Preview  *image.NRGBA
 	Progress *models.Progress
-	Notice   string
-	Mishap   *mishap
+	// A notice is shown, and a warning is said too.
+	Notice, Warning string
+	Mishap          *mishap
 }
 
 // mishap is an error that has been put into words.
@@ -91,9 +100,11 @@ const (
 	loadingPatience = time.Hour
 )
 
+func (n *Narrator) device() string { return cmp.Or(n.config.Device, n.Settings().Device) }
+
 // place has the desk carry out an order, and passes on each passage or preview.
 func (n *Narrator) place(ctx context.Context, job order, use func(report)) (failure error) {
-	job.Folders, job.Options = n.config.Store.Folders(), captioner.Options{Model: n.Settings().Model, Device: cmp.Or(n.config.Device, n.Settings().Device)}
+	job.Folders, job.Options = n.config.Store.Folders(), captioner.Options{Model: n.Settings().Model, Device: n.device()}
 	limit := patience
 	if job.Verb == load || job.Verb == prepare {
 		limit = loadingPatience
@@ -108,6 +119,8 @@ func (n *Narrator) place(ctx context.Context, job order, use func(report)) (fail
 			n.config.Store.Report(*told.Progress)
 		case told.Notice != "":
 			n.report(told.Notice)
+		case told.Warning != "":
+			n.Warn(told.Warning)
 		default:
 			use(told)
 		}

@@ -84,13 +84,15 @@ func (n *Narrator) SaveFolder(asPage bool) {
 	if asPage {
 		extension, write = ".html", func(out io.Writer) error { return history.WriteHTML(out, exportHeadings, entries) }
 	}
-	dir := xdg.UserDirs.Documents
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		dir = xdg.Home
-	}
-	path, err := savefile.Fresh(dir, exportHeadings.Title, extension, func(file *os.File) error { return write(file) })
+	path, err := savefile.Fresh(documents(), exportHeadings.Title, extension, func(file *os.File) error { return write(file) })
 	if n.warnOf(err); err == nil {
-		n.config.View.Status(savedAs(path, len(entries)))
-		n.Announce(savedAs(path, len(entries)))
+		n.inform(savedAs(path, len(entries)))
 	}
+}
+
+func documents() string {
+	if info, err := os.Stat(xdg.UserDirs.Documents); err != nil || !info.IsDir() {
+		return xdg.Home
+	}
+	return xdg.UserDirs.Documents
 }

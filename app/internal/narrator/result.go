@@ -25,6 +25,8 @@ type Result struct {
 	Model        string         `json:"model"`
 	Device       string         `json:"device"`
 	Milliseconds int64          `json:"ms"`
+	// Corrected means that a caption is the user's own.
+	Corrected bool `json:"corrected,omitempty"`
 	// Area is where on the desktop a capture was taken.
 	Area *Box `json:"area,omitempty"`
 

@@ -157,13 +157,13 @@ func (t *telling) surroundings(ctx context.Context, request captioner.Request) e
 // spot describes one picture as it would be as a file, and then says where it is and what its author wrote.
 func (t *telling) spot(ctx context.Context, request captioner.Request, at int, lead string) error {
 	s := t.subject
-	one, own := s.spots[at], &telling{subject: s, say: t.add, lead: lead, Result: Result{Kind: captioner.KindPicture}}
+	one, own := s.spots[at], &telling{subject: s, say: t.add, lead: lead, Result: Result{Kind: captioner.KindPicture, Things: t.Things}}
 	if s.at = at + 1; one.visible() {
 		scene := s.within(one)
 		if err := own.parts(ctx, scene, scene.Describe(ctx, request)); err != nil {
 			return err
 		}
-		if t.Unsure = t.Unsure || own.Unsure; t.Caption == "" {
+		if t.Unsure, t.Things, t.Corrected = t.Unsure || own.Unsure, own.Things, t.Corrected || own.Corrected; t.Caption == "" {
 			t.Kind, t.Caption, t.Confidence, t.Text = own.Kind, own.Caption, own.Confidence, scene.Text()
 		}
 	}
@@ -194,7 +194,7 @@ func (s *Subject) step(ctx context.Context, model *captioner.Captioner, request 
 
 // part returns one of the pictures within the subject, or for 0 the whole, as a subject of its own.
 func (s *Subject) part(ctx context.Context, model *captioner.Captioner, number int) (*Subject, error) {
-	whole := &Subject{Path: s.Path, Picture: s.Picture, Scene: s.scene(model)}
+	whole := &Subject{Path: s.Path, Picture: s.Picture, Scene: s.scene(model), Learned: s.Learned}
 	if number == 0 {
 		return whole, nil
 	}

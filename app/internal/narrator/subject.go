@@ -26,6 +26,8 @@ type Subject struct {
 	Decoding time.Duration
 	// Shot is nil unless the picture was captured.
 	Shot *screen.Shot
+	// Learned gives its descriptions the user's own names and captions.
+	Learned Learned
 
 	// spots are the pictures within it, once searched is true. at counts from 1 to the one being spoken of, and is 0 for the whole.
 	spots    []spot
@@ -107,6 +109,11 @@ func (t *telling) whole(ctx context.Context, request captioner.Request) error {
 
 // parts words a description of the subject, or of a picture within it.
 func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq2[captioner.Part, error]) error {
+	fixed := t.subject.Learned.Corrections.For(of.Image())
+	if fixed != nil { // It needs no model, so it is said at once.
+		t.Caption, t.Confidence, t.Corrected = fixed.Text, 1, true
+		t.add(corrected(fixed))
+	}
 	for part, err := range parts {
 		if err != nil {
 			return err
@@ -118,8 +125,7 @@ func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq
 		case captioner.Flaw:
 			t.add(flaws[part])
 		case captioner.Caption:
-			t.Caption, t.Alternatives, t.Confidence, t.Unsure, t.Found = part.Text, part.Alternatives, part.Confidence, part.Unsure || part.Unsorted, part
-			t.add(caption(part))
+			err = t.caption(ctx, of, part, fixed == nil)
 		case captioner.Detail:
 			t.add(part.Text)
 		case captioner.Writing:
@@ -137,26 +143,42 @@ func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq
 		case captioner.Gaps:
 			t.add(gaps(part))
 		case captioner.Figure:
-			if of != t.subject.Scene {
-				t.add(innerPicture(part.Caption))
-			} else if err := t.figure(ctx, part); err != nil {
-				return err
-			}
+			err = t.figure(ctx, of, part)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (t *telling) figure(ctx context.Context, found captioner.Figure) error {
+func (t *telling) caption(ctx context.Context, of *captioner.Scene, found captioner.Caption, unsaid bool) error {
+	worded, said, err := t.word(ctx, of, found)
+	t.Caption, t.Alternatives, t.Confidence, t.Unsure, t.Found = worded.Text, worded.Alternatives, worded.Confidence, worded.Unsure || worded.Unsorted, found
+	if unsaid && err == nil {
+		t.add(said)
+	}
+	return err
+}
+
+func (t *telling) figure(ctx context.Context, of *captioner.Scene, found captioner.Figure) (err error) {
+	var said string
+	if found.Caption, said, err = t.word(ctx, of.Within(found.Box), found.Caption); err != nil {
+		return err
+	}
+	if of != t.subject.Scene {
+		t.add(innerPicture(said))
+		return nil
+	}
 	if t.Kind, t.Unsure = captioner.KindMixed, t.Unsure || found.Caption.Unsure; len(t.Pictures) == 0 {
 		t.Caption, t.Confidence = found.Caption.Text, found.Caption.Confidence
 	}
 	s, page := t.subject, t.subject.Picture.Image.Rect
 	box := image.Rectangle{found.Box.Min.Mul(t.Width).Div(page.Dx()), found.Box.Max.Mul(t.Width).Div(page.Dx())} // a very large picture was shrunk
 	t.Pictures = append(t.Pictures, Figure{Box: boxOf(box), Caption: found.Caption.Text})
-	err := s.search(ctx)
+	err = s.search(ctx)
 	s.at = 1 + slices.IndexFunc(s.spots, func(one spot) bool { return one.Box == found.Box })
-	t.add(placedPicture(found.Box, page, found.Caption))
+	t.add(placedPicture(found.Box, page, said))
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"descry/captioner/train"
 	"descry/models"
 	"descry/speech"
 )
@@ -30,7 +31,7 @@ func Sentence(message string) string {
 		if first, size := utf8.DecodeRuneInString(line); size > 0 && !strings.ContainsAny(strings.Fields(line + " .")[0], "./-_") {
 			line = string(unicode.ToUpper(first)) + line[size:]
 		}
-		if line != "" && !strings.ContainsAny(line[len(line)-1:], ".?:;") {
+		if line != "" && !strings.ContainsAny(line[len(line)-1:], ".?!:;") {
 			line += "."
 		}
 		lines[i] = Printable(line)
@@ -43,8 +44,11 @@ func Trouble(err error) string {
 	if relayed, found := errors.AsType[*mishap](err); found {
 		return relayed.Sentence
 	}
-	if said := reasonFor(err); said != "" {
+	if said := reasonFor(err) + untaught(err); said != "" {
 		return said
+	}
+	if short, found := errors.AsType[*train.MemoryError](err); found {
+		return tr("There is too little memory: training needs %s, and has %s. Close some programs, and try again.", Size(short.Needed), Size(short.Free))
 	}
 	if full, found := errors.AsType[*models.SpaceError](err); found {
 		return tr("The disk is too full: %s needs %s, and has %s.", Printable(full.Dir), Size(full.Needed), Size(full.Free))

@@ -194,10 +194,10 @@ func Glances(glances []captioner.Glance) string {
 	return strings.Join(lines, "\n")
 }
 
-func innerPicture(found captioner.Caption) string {
-	return tr("A picture within it. %s", caption(found))
+func innerPicture(caption string) string {
+	return tr("A picture within it. %s", caption)
 }
 
-func placedPicture(box, page image.Rectangle, found captioner.Caption) string {
-	return tr("A picture at the %s. %s", placeOf(box, page), caption(found))
+func placedPicture(box, page image.Rectangle, caption string) string {
+	return tr("A picture at the %s. %s", placeOf(box, page), caption)
 }

@@ -55,7 +55,9 @@ func Planned(p train.Plan) string {
 			countPictures(p.Training), countCaptions(p.Captions), p.Validation, p.Skipped),
 		tr("An epoch is %s of about %s.", countSteps(p.EpochSteps), countCaptions(p.Batch)),
 	}
-	if p.Training < fewPictures {
+	if p.Architecture == train.Adapter {
+		lines[0] = tr("Training an adapter of %s, with %s.", p.Encoder, countParameters(p.Parameters))
+	} else if p.Training < fewPictures {
 		lines = append(lines, tr("With so few pictures the model will repeat these captions, even for pictures that they do not fit."))
 	}
 	if p.Resumed.Number > 0 {
@@ -76,6 +78,9 @@ func Advanced(p train.Progress) string {
 	if p.Task == train.Learning {
 		return tr("Epoch %d, step %d of %d, %s, up to %s left.", p.Epoch.Number, p.Done, p.Total, lossOf(p.Epoch), Duration(p.Left))
 	}
+	if p.Task == train.Comparing {
+		return Progressed(p)
+	}
 	verb := map[train.Task]string{train.Encoding: tr("Encoded"), train.Captioning: tr("Captioned")}[p.Task]
 	return tr("%s %d of %s, about %s left.", verb, p.Done, countPictures(p.Total), Duration(p.Left))
 }
@@ -83,7 +88,9 @@ func Advanced(p train.Progress) string {
 // Scored gives an epoch's figures.
 func Scored(e train.Epoch) string {
 	scores := tr("BLEU-1 %.3f, BLEU-4 %.3f, CIDEr %.3f.", e.Scores.BLEU1, e.Scores.BLEU4, e.Scores.CIDEr)
-	if e.Stage == train.Given {
+	if e.Stage == train.Adapting {
+		return tr("Epoch %d took %.0f seconds: %s.", e.Number, e.Seconds, lossOf(e))
+	} else if e.Stage == train.Given {
 		return tr("Before training: %s", scores)
 	}
 	return tr("Epoch %d, %s, took %.0f seconds: %s, %s", e.Number, e.Stage, e.Seconds, lossOf(e), scores)
@@ -91,6 +98,9 @@ func Scored(e train.Epoch) string {
 
 // Trained tells how a run ended, and how to use its model.
 func Trained(name string, history train.History, recipe train.Recipe) string {
+	if recipe.Architecture == train.Adapter {
+		return tr("Saved the adapter as %s. Use it with: descry describe --model %[1]q PICTURE", name)
+	}
 	best, said := history.Best(recipe.Select), ""
 	if history[len(history)-1].Number < recipe.Epochs+recipe.SelfCritical {
 		said = tr("Stopped early, as the score had stopped rising.") + " "

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -22,7 +23,7 @@ func History(to io.Writer, history train.History) error {
 	for _, epoch := range history {
 		at := func(value float64) plotter.XY { return plotter.XY{X: float64(epoch.Number), Y: value} }
 		switch epoch.Stage {
-		case train.Frozen, train.FineTuning:
+		case train.Frozen, train.FineTuning, train.Adapting:
 			loss = append(loss, at(epoch.Loss))
 		case train.SelfCritical:
 			reward = append(reward, at(epoch.Loss))
@@ -33,6 +34,9 @@ func History(to io.Writer, history train.History) error {
 	training, err := chart("Training", history, series{"Loss", loss}, series{"Reward", reward})
 	if err != nil {
 		return err
+	}
+	if history[0].Stage == train.Adapting {
+		return writeGrid(to, [][]*plot.Plot{{training}}, 6*vg.Inch, 5*vg.Inch)
 	}
 	validation, err := chart("Validation", history, series{"BLEU-1", bleu1}, series{"BLEU-4", bleu4}, series{"CIDEr", cider})
 	if err != nil {
@@ -94,9 +98,12 @@ func HistoryTable(to io.Writer, history train.History) error {
 		loss := map[train.Stage]string{e.Stage: figure(e.Loss)}
 		rows = append(rows, []string{
 			fmt.Sprint(e.Number), string(e.Stage), fmt.Sprint(e.Steps), fmt.Sprintf("%.1f", e.Seconds),
-			loss[train.Frozen] + loss[train.FineTuning], loss[train.SelfCritical],
+			loss[train.Frozen] + loss[train.FineTuning] + loss[train.Adapting], loss[train.SelfCritical],
 			figure(e.Scores.BLEU1), figure(e.Scores.BLEU4), figure(e.Scores.METEOR), figure(e.Scores.ROUGEL), figure(e.Scores.CIDEr),
 		})
+		if row := rows[len(rows)-1]; e.Stage == train.Adapting { // It has no scores.
+			clear(row[slices.Index(rows[0], "bleu1"):])
+		}
 	}
 	return csv.NewWriter(to).WriteAll(rows)
 }

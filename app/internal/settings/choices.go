@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"descry/app/internal/hotkey"
 	"descry/models"
@@ -14,11 +15,13 @@ import (
 
 // Settings is the content of settings.json.
 type Settings struct {
-	Format int         `json:"format"`
-	Model  string      `json:"model"`
-	Device string      `json:"device"`
-	Voice  string      `json:"voice"`
-	Rate   speech.Rate `json:"rate"`
+	Format int    `json:"format"`
+	Model  string `json:"model"`
+	// FormerModel is the one that was in use before.
+	FormerModel string      `json:"former_model,omitempty"`
+	Device      string      `json:"device"`
+	Voice       string      `json:"voice"`
+	Rate        speech.Rate `json:"rate"`
 	// Volume and TextSize are in percent.
 	Volume     int   `json:"volume"`
 	FullDetail bool  `json:"full_detail"`
@@ -78,6 +81,24 @@ var (
 func Step[T cmp.Ordered](values []T, from T, steps int) T {
 	at, _ := slices.BinarySearch(values, from)
 	return values[max(0, min(len(values)-1, at+steps))]
+}
+
+// Uses reports whether a model is the one in use.
+func (s Settings) Uses(model string) bool { return strings.EqualFold(s.Model, model) }
+
+// Use changes the model, and remembers the last.
+func (s *Settings) Use(model string) {
+	if !s.Uses(model) {
+		s.Model, s.FormerModel = model, s.Model
+	}
+}
+
+// Other returns the model in use or, if that is the given one, the one before it.
+func (s Settings) Other(model string) string {
+	if !s.Uses(model) {
+		return s.Model
+	}
+	return cmp.Or(s.FormerModel, models.DefaultCaptioner)
 }
 
 // Loudness is the volume as a voice takes it, from 0 to 1.

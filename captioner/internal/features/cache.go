@@ -32,6 +32,17 @@ func CacheIn(folders models.Folders) Cache { return Cache{filepath.Join(folders.
 // Clear deletes all that the cache holds.
 func (c Cache) Clear() error { return os.RemoveAll(c.dir) }
 
+// Forget deletes one picture's cells, from every encoder.
+func (c Cache) Forget(unwanted Picture) error {
+	entries, err := c.entries()
+	for _, held := range entries {
+		if filepath.Base(held.path) == unwanted.Hash {
+			err = errors.Join(err, os.RemoveAll(held.path))
+		}
+	}
+	return err
+}
+
 // Size returns the bytes that the cache holds.
 func (c Cache) Size() (size int64, err error) {
 	entries, err := c.entries()

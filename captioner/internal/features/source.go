@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -51,10 +52,26 @@ func (p Picture) Open() (*picture.Picture, error) {
 	return photo, nil
 }
 
-// Source gives one encoder's cells. They are the same whether cached or not.
+// Eye is a frozen network, loaded. It is safe for concurrent use.
+type Eye interface {
+	Encode(ctx context.Context, photo image.Image) ([]float32, error)
+	Close() error
+}
+
+// Network is what computes a source's cells.
+type Network struct {
+	// Identity changes with its weights. Values is the number in one picture's cells.
+	Identity string
+	Values   int
+	// Load may write in scratch.
+	Load func(ctx context.Context, scratch string, options onnx.Options) (Eye, error)
+}
+
+// Source gives one network's cells. They are the same whether cached or not.
 type Source struct {
+	// Encoder is nil unless the source came from Open.
 	*encoder.Encoder
-	weights string
+	network Network
 	device  onnx.Device
 	scratch string
 	cache   Cache
@@ -62,23 +79,36 @@ type Source struct {
 	room    atomic.Int64
 
 	opening sync.Mutex
-	eye     *encoder.Eye
+	eye     Eye
 }
 
-// Open returns the source for an encoder's safetensors. It exports the encoder
-// into scratch when first needed, and adds nothing to the cache before Reserve.
+// Of returns the source for a network. It loads that when first needed, and adds nothing to the cache before Reserve.
+func (c Cache) Of(network Network, device onnx.Device, scratch string) *Source {
+	dir := filepath.Join(c.dir, fmt.Sprint(network.Identity, "-", graph.TargetFor(device), "-", version))
+	return &Source{network: network, device: device, scratch: scratch, cache: c, dir: dir}
+}
+
+// Open is Of, for an encoder's safetensors.
 func (c Cache) Open(weights string, size graph.Dim, device onnx.Device, scratch string) (*Source, error) {
 	found, err := encoder.Read(weights, size)
 	if err != nil {
 		return nil, err
 	}
+	load := func(ctx context.Context, scratch string, options onnx.Options) (Eye, error) {
+		err := checkpoint.With(weights, func(file *checkpoint.File) error { return found.Export(ctx, scratch, graph.TargetFor(device), file) })
+		if err != nil {
+			return nil, err
+		}
+		return encoder.OpenEye(scratch, found.Size, found.Scaling, options)
+	}
 	file, err := Identify(weights)
-	dir := filepath.Join(c.dir, fmt.Sprint(file.Hash, "-", found.Size, "-", graph.TargetFor(device), "-", version))
-	return &Source{Encoder: found, weights: weights, device: device, scratch: scratch, cache: c, dir: dir}, err
+	source := c.Of(Network{fmt.Sprint(file.Hash, "-", found.Size), int(found.Cells * found.Channels), load}, device, scratch)
+	source.Encoder = found
+	return source, err
 }
 
 // Values is the number of values in one picture's cells.
-func (s *Source) Values() int { return int(s.Encoder.Cells * s.Channels) }
+func (s *Source) Values() int { return s.network.Values }
 
 // Reservation is how pictures fit in the cache.
 type Reservation struct {
@@ -163,7 +193,7 @@ func (s *Source) compute(ctx context.Context, one Picture, photo *picture.Pictur
 	return packed, keep(s.path(one), packed)
 }
 
-func (s *Source) open(ctx context.Context) (*encoder.Eye, error) {
+func (s *Source) open(ctx context.Context) (Eye, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	if s.eye != nil {
@@ -172,13 +202,12 @@ func (s *Source) open(ctx context.Context) (*encoder.Eye, error) {
 	if err := os.MkdirAll(s.scratch, 0o700); err != nil {
 		return nil, err
 	}
-	err := checkpoint.With(s.weights, func(file *checkpoint.File) error {
-		return s.Export(ctx, s.scratch, graph.TargetFor(s.device), file)
-	})
-	if err == nil { // a picture for each core wastes less than all cores on one picture
-		s.eye, err = encoder.OpenEye(s.scratch, s.Size, s.Scaling, onnx.Options{Device: s.device, Threads: runtime.GOMAXPROCS(0) / workers()})
+	// A picture for each core wastes less than all cores on one picture.
+	eye, err := s.network.Load(ctx, s.scratch, onnx.Options{Device: s.device, Threads: runtime.GOMAXPROCS(0) / workers()})
+	if err == nil {
+		s.eye = eye
 	}
-	return s.eye, err
+	return eye, err
 }
 
 // Release frees the encoder until it is next needed. A nil source has nothing to free.

@@ -15,12 +15,12 @@ func (v *Value) SelfAttention(heads Dim) *Value {
 		fused := &node{domain: microsoft, operator: "MultiHeadAttention", inputs: parts, attributes: attributes{"num_heads": int(heads)}}
 		return g.add(fused, Float32, parts[0].Shape)[0]
 	}
-	return parts[0].AttendTo(parts[1], parts[2], heads)
+	return parts[0].AttendTo(parts[1], parts[2], heads, nil)
 }
 
-// AttendTo lets each of v's positions attend to all of another sequence. All three are [batch, length, width].
-func (v *Value) AttendTo(keys, values *Value, heads Dim) *Value {
-	return attend(v.byHead(heads), keys.byHead(heads), values.byHead(heads), nil)
+// AttendTo lets each of v's positions attend to another sequence. All three are [batch, length, width]. A mask, if given, is added to the scores.
+func (v *Value) AttendTo(keys, values *Value, heads Dim, mask *Value) *Value {
+	return attend(v.byHead(heads), keys.byHead(heads), values.byHead(heads), mask)
 }
 
 // Heads gives the sizes of grouped-query attention.
@@ -53,43 +53,72 @@ type Cache struct {
 	Last, Total *Value
 }
 
+// Past is what came before some tokens, in one layer: a Cache or a Fork.
+type Past interface {
+	attend(v *Value, heads Heads, rotary Rotary) *Value
+}
+
 // CausalAttention lets each position attend to itself and those before it. v
 // holds the queries, keys and values side by side: [batch, length, all heads × size].
-//
-// With a cache, v continues what the cache holds, and the cache's Keys and
-// Values are replaced by ones that include v. That takes a fused operator on
-// every target. Without one, v is the whole sequence, in plain operators.
-func (v *Value) CausalAttention(heads Heads, rotary Rotary, cache *Cache) *Value {
+// With no past, v is the whole sequence.
+func (v *Value) CausalAttention(heads Heads, rotary Rotary, past Past) *Value {
+	mustFit(v.Shape.Last() == (heads.Query+2*heads.KeyValue)*heads.Size, "%v for the heads %v", v.Shape, heads)
+	if past == nil {
+		past = &Fork{}
+	}
+	return past.attend(v, heads, rotary)
+}
+
+// attend replaces Keys and Values by ones that include v. That takes a fused operator on every target.
+func (c *Cache) attend(v *Value, heads Heads, rotary Rotary) *Value {
+	outputs := v.graph.add(&node{
+		domain: microsoft, operator: "GroupQueryAttention",
+		inputs:     []*Value{v, nil, nil, c.Keys, c.Values, c.Last, c.Total, rotary.cos, rotary.sin},
+		attributes: attributes{"num_heads": int(heads.Query), "kv_num_heads": int(heads.KeyValue), "do_rotary": 1},
+	}, Float32, v.Shape.with(-1, heads.Query*heads.Size), c.Keys.Shape, c.Values.Shape)
+	c.Keys, c.Values = outputs[1], outputs[2]
+	return outputs[0]
+}
+
+// Fork is used twice, in plain operators: for an opening of fixed length, and then for several continuations of it, laid end to end.
+type Fork struct {
+	// Positions has each continuing token's place, [length]. Mask is Hidden where one may not see another, and otherwise zero, [length, length].
+	Positions, Mask *Value
+
+	keys, values *Value
+}
+
+// Hidden is the score of what may not be attended to.
+const Hidden = -1e30
+
+func (f *Fork) attend(v *Value, heads Heads, rotary Rotary) *Value {
 	g, batch, length := v.graph, v.Shape[0], v.Shape[1]
 	queryWidth, keyWidth := heads.Query*heads.Size, heads.KeyValue*heads.Size
-	mustFit(v.Shape.Last() == queryWidth+2*keyWidth, "%v for the heads %v", v.Shape, heads)
-	if cache != nil {
-		outputs := g.add(&node{
-			domain: microsoft, operator: "GroupQueryAttention",
-			inputs:     []*Value{v, nil, nil, cache.Keys, cache.Values, cache.Last, cache.Total, rotary.cos, rotary.sin},
-			attributes: attributes{"num_heads": int(heads.Query), "kv_num_heads": int(heads.KeyValue), "do_rotary": 1},
-		}, Float32, v.Shape.with(-1, queryWidth), cache.Keys.Shape, cache.Values.Shape)
-		cache.Keys, cache.Values = outputs[1], outputs[2]
-		return outputs[0]
-	}
-
-	shared := func(part *Value) *Value { // each key head serves a group of query heads
-		return part.Reshape(batch, heads.KeyValue, 1, length, heads.Size).
-			Expand(batch, heads.KeyValue, heads.Query/heads.KeyValue, length, heads.Size).
-			Reshape(batch, heads.Query, length, heads.Size)
-	}
 	queries := v.Slice(-1, 0, queryWidth).byHead(heads.Query)
 	keys := v.Slice(-1, queryWidth, queryWidth+keyWidth).byHead(heads.KeyValue)
 	values := v.Slice(-1, queryWidth+keyWidth, v.Shape.Last()).byHead(heads.KeyValue)
-	future := g.apply("Trilu", Shape{length, length}, nil, g.Scalar(-1e30).Expand(length, length), Constant(g, []int64{1}))
-	return attend(rotary.turn(queries), shared(rotary.turn(keys)), shared(values), future)
+	var mask *Value
+	if f.keys == nil {
+		rotary = Rotary{rotary.cos.Head(0, length), rotary.sin.Head(0, length)}
+		mask = g.apply("Trilu", Shape{length, length}, nil, g.Scalar(Hidden).Expand(length, length), Constant(g, []int64{1}))
+		f.keys, f.values = rotary.turn(keys), values
+	} else {
+		rotary = Rotary{rotary.cos.Gather(0, f.Positions), rotary.sin.Gather(0, f.Positions)}
+		mask = f.Mask.pad(1, f.keys.Shape[2], 0)
+		f.keys, f.values = Concat(2, f.keys, rotary.turn(keys)), Concat(2, f.values, values)
+	}
+	shared := func(part *Value) *Value { // each key head serves a group of query heads
+		return part.Reshape(batch, heads.KeyValue, 1, part.Shape[2], heads.Size).
+			Expand(batch, heads.KeyValue, heads.Query/heads.KeyValue, part.Shape[2], heads.Size).
+			Reshape(batch, heads.Query, part.Shape[2], heads.Size)
+	}
+	return attend(rotary.turn(queries), shared(f.keys), shared(f.values), mask)
 }
 
-// turn rotates each pair of a head's two halves by its position's angle.
+// turn rotates each pair of a head's two halves by its position's angle. The tables have a row for each of the heads' positions.
 func (r Rotary) turn(heads *Value) *Value {
-	length, halves := heads.Shape[2], heads.Split(-1, 2)
-	cos, sin := r.cos.Head(0, length), r.sin.Head(0, length)
-	return Concat(-1, halves[0].Mul(cos).Sub(halves[1].Mul(sin)), halves[1].Mul(cos).Add(halves[0].Mul(sin)))
+	halves := heads.Split(-1, 2)
+	return Concat(-1, halves[0].Mul(r.cos).Sub(halves[1].Mul(r.sin)), halves[1].Mul(r.cos).Add(halves[0].Mul(r.sin)))
 }
 
 // byHead turns [batch, length, width] into [batch, heads, length, size].

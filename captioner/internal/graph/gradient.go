@@ -156,8 +156,12 @@ func (n *node) putBack(dy *Value) []*Value {
 	case "Concat":
 		axis, parts, first := dy.Shape.axis(attribute[int](n, "axis")), make([]*Value, len(n.inputs)), Dim(0)
 		for i, part := range n.inputs {
-			parts[i] = dy.Slice(axis, first, first+part.Shape[axis])
-			first += part.Shape[axis]
+			size, end := part.Shape[axis], int64(toTheEnd)
+			if !size.symbolic() {
+				end = int64(first + size)
+			}
+			parts[i] = dy.slice(axis, int64(first), g.indices(end), size)
+			first += size
 		}
 		return parts
 	case "Slice":

@@ -44,6 +44,8 @@ type Graph struct {
 
 	learns     func(name string) bool
 	parameters []*Value
+	frozen     map[string]*Value
+	adapter    Adapter
 }
 
 // Value is a tensor in a graph.

@@ -125,7 +125,7 @@ func (v *Value) Gather(axis int, positions *Value) *Value {
 	return v.graph.apply("Gather", shape, attributes{"axis": axis}, v, positions)
 }
 
-// Concat joins values along an axis of fixed size.
+// Concat joins values along an axis. Only the last may have a symbol for its size there.
 func Concat(axis int, parts ...*Value) *Value {
 	if len(parts) == 1 {
 		return parts[0]
@@ -134,8 +134,12 @@ func Concat(axis int, parts ...*Value) *Value {
 	var total Dim
 	for _, part := range parts {
 		size := part.Shape[first.axis(axis)]
-		mustFit(!size.symbolic() && slices.Equal(part.Shape, first.with(axis, size)), "%v joined to %v", part.Shape, first)
-		total += size
+		mustFit(!total.symbolic() && slices.Equal(part.Shape, first.with(axis, size)), "%v joined to %v", part.Shape, first)
+		if size.symbolic() {
+			total = part.graph.derived("padded", size, total)
+		} else {
+			total += size
+		}
 	}
 	return parts[0].graph.apply("Concat", first.with(axis, total), attributes{"axis": axis}, parts...)
 }

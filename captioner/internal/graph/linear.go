@@ -14,7 +14,7 @@ type Projection struct {
 // returns their results side by side.
 func (v *Value) Linear(projections ...Projection) *Value {
 	g, in := v.graph, v.Shape.Last()
-	if g.learned(projections[0].Name + ".weight") {
+	if g.learns != nil {
 		return v.learnedLinear(projections)
 	}
 	weights := matrix{columns: int(in)}
@@ -33,6 +33,7 @@ func (v *Value) Linear(projections ...Projection) *Value {
 	return product.Add(Constant(g, bias, Dim(weights.rows)))
 }
 
+// learnedLinear reads each weight as it is stored, so that both passes share one copy.
 func (v *Value) learnedLinear(projections []Projection) *Value {
 	g, results := v.graph, make([]*Value, len(projections))
 	for i, p := range projections {
@@ -41,7 +42,11 @@ func (v *Value) learnedLinear(projections []Projection) *Value {
 		if p.Bias {
 			bias = append(bias, g.Weight(p.Name+".bias", p.Out))
 		}
-		results[i] = gemm(v.Rows(), false, weights, true, bias...).reshape(v.Shape.with(-1, p.Out))
+		product := gemm(v.Rows(), false, weights, true, bias...)
+		if g.adapter.Rank > 0 {
+			product = product.Add(v.Rows().adaptation(p))
+		}
+		results[i] = product.reshape(v.Shape.with(-1, p.Out))
 	}
 	return Concat(-1, results...)
 }

@@ -35,7 +35,13 @@ func (g *Graph) Weight(name string, shape ...Dim) *Value {
 }
 
 func (g *Graph) statistic(name string, shape ...Dim) *Value {
-	return Constant(g, g.load(name, shape...), shape...)
+	if g.frozen == nil {
+		g.frozen = map[string]*Value{}
+	}
+	if g.frozen[name] == nil {
+		g.frozen[name] = Constant(g, g.load(name, shape...), shape...)
+	}
+	return g.frozen[name]
 }
 
 func (g *Graph) load(name string, shape ...Dim) []float32 {

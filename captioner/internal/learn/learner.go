@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"descry/captioner/internal/encoder"
+	"descry/captioner/internal/smolvlm"
 	"descry/captioner/internal/trained"
 	"descry/models/onnx"
 )
@@ -19,6 +20,8 @@ var ErrNotANumber = errors.New("the loss is not a number")
 // Learner trains a captioner, a batch at a time. Set its fields, then call Open.
 type Learner struct {
 	Model trained.Description
+	// Course, if set, is learned in place of Model. See then gives picture tokens.
+	Course *smolvlm.Course
 	// Encoder is nil if it is frozen.
 	Encoder *encoder.Encoder
 	// Parts holds the decoder's parameters, and then the encoder's if it is learned.
@@ -45,7 +48,9 @@ func (l *Learner) Open(ctx context.Context, devices []onnx.Device) (err error) {
 		options := onnx.Options{Device: device, Threads: threads, TraceDir: l.TraceDir}
 		l.replicas = append(l.replicas, &replica{Learner: l, number: number, options: options, graphs: map[int]*lossGraph{}})
 	}
-	l.vectors, err = openVectors(ctx, l.Dir, devices[0])
+	if l.vectors, err = openVectors(ctx, l.Dir, devices[0]); err == nil && l.Course != nil {
+		err = l.openCourse(ctx)
+	}
 	return err
 }
 
@@ -64,7 +69,9 @@ func (l *Learner) Close() error {
 // picturesAtOnce bounds memory. A larger batch is done in turns, and its gradients added.
 func (l *Learner) picturesAtOnce() int {
 	const frozen, learnedPixels = 64, 4 * 224 * 224
-	if l.Encoder == nil {
+	if l.Course != nil {
+		return 1
+	} else if l.Encoder == nil {
 		return frozen
 	}
 	return max(1, learnedPixels/int(l.Encoder.Size*l.Encoder.Size))

@@ -86,6 +86,9 @@ var nameHash = crc64.MakeTable(crc64.ISO)
 
 // Load never fails. A linear layer starts as PyTorch's does.
 func (seed Initial) Load(name string, shape []int) ([]float32, error) {
+	if graph.StartsAtZero(name) {
+		return make([]float32, shape[0]*shape[1]), nil
+	}
 	if len(shape) == 1 {
 		if strings.HasSuffix(name, ".weight") { // a norm's gain
 			return slices.Repeat([]float32{1}, shape[0]), nil

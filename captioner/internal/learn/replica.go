@@ -103,12 +103,15 @@ func (r *replica) learn(ctx context.Context, lessons []Lesson, seed uint64) (los
 }
 
 func (r *replica) run(ctx context.Context, lessons []Lesson, seed uint64, gradients [][]float32) (float64, error) {
+	if r.Course != nil {
+		return r.runCourse(ctx, lessons[0], gradients)
+	}
 	laid := layOut(lessons, r.Model.Network().EndToEnd())
 	loss, err := r.graphFor(ctx, laid.length)
 	if err != nil {
 		return 0, err
 	}
-	inputs, into := laid.tensors(), onnx.Tensors{}
+	inputs := laid.tensors()
 	if err := r.see(ctx, lessons, inputs); err != nil {
 		return 0, err
 	}
@@ -119,6 +122,12 @@ func (r *replica) run(ctx context.Context, lessons []Lesson, seed uint64, gradie
 		laid.mask(mask, r.Model.Width, r.Dropout, seed+uint64(site))
 		inputs[maskName(site)] = onnx.NewTensor(mask, len(laid.owners), laid.length, r.Model.Width)
 	}
+	return r.differentiate(ctx, loss, inputs, gradients)
+}
+
+// differentiate adds the weights to some inputs, and runs a graph on them.
+func (r *replica) differentiate(ctx context.Context, loss *lossGraph, inputs onnx.Tensors, gradients [][]float32) (float64, error) {
+	into := onnx.Tensors{}
 	for i, part := range r.Parts {
 		maps.Copy(inputs, part.Tensors(part.Weights, ""))
 		maps.Copy(into, part.Tensors(gradients[i], graph.GradientName("")))

@@ -154,7 +154,21 @@ func (s Sentence) Without(i int) Sentence {
 	case i == 0:
 		return nil
 	}
-	return slices.Concat(s[:i], rest)
+	return slices.Concat(s[:i], rest).agreeing()
+}
+
+// agreeing mends the verb of a subject that has lost its partner: "a boy are standing".
+func (s Sentence) agreeing() Sentence {
+	if len(s) < 2 || !s[1].main || len(s[0].noun) == 0 || !setOf("a an")[bare(s[0].noun[0])] || slices.Contains(s[0].noun, "of") {
+		return s
+	}
+	switch verb := s[1].lead[0]; {
+	case verb == "are":
+		s[1].lead = slices.Concat([]string{"is"}, s[1].lead[1:])
+	case verbs[verb]:
+		s[1].lead = slices.Concat([]string{singular(verb)}, s[1].lead[1:])
+	}
+	return s
 }
 
 // Shortened drops repeated items from lists, and cuts each to three.

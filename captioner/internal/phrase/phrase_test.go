@@ -102,3 +102,26 @@ func TestNoWordsLeaveAQuotationOrPanic(t *testing.T) {
 		Presumed(text)
 	})
 }
+
+func TestAVerbAgreesWithWhatIsLeftOfItsSubject(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"A boy and a girl are standing by a lake": "A boy is standing by a lake",
+		"A dog and a cow carry a stick":           "A dog carries a stick",
+		"Two dogs and a cow are in a field":       "Two dogs are in a field",
+	} {
+		if got := Parse(sentence).Without(1).String(); got != want {
+			t.Errorf("%q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheSubjectOfACaption(t *testing.T) {
+	for caption, want := range map[string]string{
+		"A corgi puppy on a rug.": "dog", "A photo of a brown teddy bear.": "teddy bear", "A pair of pink sunglasses on a log.": "sunglasses",
+		"A can of beer on a rock.": "can", "A woman wearing a red backpack.": "backpack", "A man sitting on a bench.": "", "Two young girls.": "",
+	} {
+		if noun, person := Subject(caption, false); noun != want || person != (want == "") {
+			t.Errorf("%q gives %q, %v", caption, noun, person)
+		}
+	}
+}

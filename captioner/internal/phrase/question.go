@@ -17,6 +17,14 @@ func Question(thing string) string {
 	return "Is there " + article(thing) + " " + thing + "?"
 }
 
+// Indefinite puts "a" or "an" before a noun that takes one.
+func Indefinite(noun string) string {
+	if head := noun[strings.LastIndex(noun, " ")+1:]; isPlural(head) || masses[head] {
+		return noun
+	}
+	return article(noun) + " " + noun
+}
+
 func article(word string) string {
 	if strings.ContainsAny(word[:1], "aeiou") {
 		return "an"

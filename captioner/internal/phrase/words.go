@@ -57,3 +57,14 @@ func isPlural(word string) bool {
 func isListedVerb(word string) bool {
 	return verbs[word] || verbs[strings.TrimSuffix(word, "s")] || verbs[strings.TrimSuffix(word, "es")] || verbs[strings.TrimSuffix(word, "ies")+"y"]
 }
+
+// singular gives a listed verb as one thing does it.
+func singular(verb string) string {
+	switch {
+	case strings.HasSuffix(verb, "ch") || strings.HasSuffix(verb, "ss"):
+		return verb + "es"
+	case strings.HasSuffix(verb, "y") && !strings.ContainsAny(verb[len(verb)-2:], "aeiou"):
+		return strings.TrimSuffix(verb, "y") + "ies"
+	}
+	return verb + "s"
+}

@@ -23,6 +23,7 @@ const (
 	visionFile    = "vision.onnx"
 	embeddingFile = "embedding.onnx"
 	decoderFile   = "decoder.onnx"
+	adaptedFile   = "adapted.onnx"
 )
 
 var (
@@ -57,6 +58,12 @@ func (c Config) Export(ctx context.Context, dir string, target graph.Target, wei
 	return nil
 }
 
+// ExportAdapted writes a second decoder into dir, from weights with an adapter merged in.
+func (c Config) ExportAdapted(ctx context.Context, dir string, target graph.Target, merged graph.Weights) error {
+	_, err := graph.Write(ctx, filepath.Join(dir, adaptedFile), target, merged, c.Text.buildDecoder)
+	return err
+}
+
 // Parameters lists the weights that Export needs.
 func (c Config) Parameters() []graph.Parameter {
 	return slices.Concat(graph.Survey(c.buildVision), graph.Survey(c.Text.buildEmbedding), graph.Survey(c.Text.buildDecoder))
@@ -83,7 +90,7 @@ func (c TextConfig) buildDecoder(g *graph.Graph) {
 		caches[n] = &graph.Cache{Keys: past(2 * n), Values: past(2*n + 1), Last: last, Total: total}
 	}
 
-	g.Output("logits", c.Logits(c.Decode(g, embeddings, caches).Final(1)))
+	g.Output("logits", c.Logits(c.Decode(g, embeddings, func(layer int) graph.Past { return caches[layer] }).Final(1)))
 	for n, cache := range caches {
 		for i, value := range []*graph.Value{cache.Keys, cache.Values} {
 			_, name := cacheNames(2*n + i)

@@ -36,6 +36,13 @@ func OpenGraphs(dir string, config Config, options onnx.Options) (*Graphs, error
 	return g, nil
 }
 
+// OpenVision loads only what Encode needs.
+func OpenVision(dir string, config Config, options onnx.Options) (_ *Graphs, err error) {
+	g := &Graphs{config: config}
+	g.vision, err = onnx.Open(filepath.Join(dir, visionFile), visionSignature, options)
+	return g, err
+}
+
 // Close frees the graphs.
 func (g *Graphs) Close() error {
 	return errors.Join(g.vision.Close(), g.embedding.Close(), g.decoder.Close())

@@ -26,8 +26,8 @@ func (c TextConfig) Embed(ids *graph.Value) *graph.Value {
 }
 
 // Decode turns embeddings [batch, length, width] into states of the same shape.
-// caches has an entry for each layer; nil entries mean that x is the whole sequence.
-func (c TextConfig) Decode(g *graph.Graph, x *graph.Value, caches []*graph.Cache) *graph.Value {
+// past gives what came before, in each layer.
+func (c TextConfig) Decode(g *graph.Graph, x *graph.Value, past func(layer int) graph.Past) *graph.Value {
 	heads := graph.Heads{Query: c.Heads, KeyValue: c.KeyHeads, Size: c.HeadSize}
 	rotary := g.Rotary(maxPositions, c.HeadSize, c.RotaryBase)
 	queries, keys := c.Heads*c.HeadSize, c.KeyHeads*c.HeadSize
@@ -39,7 +39,7 @@ func (c TextConfig) Decode(g *graph.Graph, x *graph.Value, caches []*graph.Cache
 		}
 		x = x.Add(x.RMSNorm(layer+"input_layernorm", c.Epsilon).
 			Linear(to("self_attn.q_proj", queries), to("self_attn.k_proj", keys), to("self_attn.v_proj", keys)).
-			CausalAttention(heads, rotary, caches[n]).
+			CausalAttention(heads, rotary, past(n)).
 			Linear(to("self_attn.o_proj", c.Width)))
 
 		h := x.RMSNorm(layer+"post_attention_layernorm", c.Epsilon)

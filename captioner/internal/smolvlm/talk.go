@@ -18,7 +18,7 @@ const maxCaptionTokens = 40
 // Talk is questions about one picture. Each is asked afresh, on the picture's cache. It is not safe for concurrent use.
 type Talk struct {
 	model   *Model
-	opening Opening
+	opening *Opening
 }
 
 // Show starts a talk about a picture's tokens.
@@ -27,7 +27,19 @@ func (m *Model) Show(ctx context.Context, pictureTokens []float32) (*Talk, error
 	if err != nil {
 		return nil, err
 	}
-	return &Talk{m, Opening{embeddings: slices.Insert(words, len(m.before)*int(m.config.Text.Width), pictureTokens...)}}, nil
+	return &Talk{m, &Opening{embeddings: slices.Insert(words, len(m.before)*int(m.config.Text.Width), pictureTokens...)}}, nil
+}
+
+// Adapted returns the talk that an adapter writes captions in, or this one if there is none.
+// An adapter starts after the picture, so the two share its cache.
+func (t *Talk) Adapted(ctx context.Context) (_ *Talk, err error) {
+	if t.model.adapted == nil {
+		return t, nil
+	}
+	if t.opening.cache == nil {
+		_, err = t.model.continueFrom(t.opening, nil, 0).Start(ctx)
+	}
+	return &Talk{t.model.adapted, t.opening}, err
 }
 
 // Caption returns up to width captions, best first.
@@ -108,10 +120,10 @@ func (t *Talk) Assent(ctx context.Context, question string) (float64, error) {
 
 func (t *Talk) ask(ctx context.Context, question string, maxTokens int) (search.Decoder, error) {
 	m := t.model
-	tokens := append(m.tokenizer.Encode(question), m.handOver...)
+	tokens := m.question(question)
 	if len(t.opening.embeddings)/int(m.config.Text.Width)+len(tokens)+maxTokens > maxPositions {
 		return nil, errors.New("the question is too long")
 	}
 	prompt, err := m.Embed(ctx, tokens)
-	return m.continueFrom(&t.opening, prompt, maxTokens), err
+	return m.continueFrom(t.opening, prompt, maxTokens), err
 }

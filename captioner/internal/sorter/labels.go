@@ -77,3 +77,23 @@ var textLabels = []label{
 	{PieChart, []string{"a pie chart"}},
 	{ScatterPlot, []string{"a scatter plot"}},
 }
+
+// What a photo may be of. These take no part in sorting.
+const (
+	person    Genre = "person"
+	pet       Genre = "pet"
+	belonging Genre = "belonging"
+)
+
+var subjectLabels = []label{
+	{person, []string{
+		"a photo of a man", "a photo of a woman", "a photo of a child", "a photo of a baby", "a photo of people", "a portrait of a person",
+		"a selfie", "a photo of a person's face", "a photo of a person playing sport",
+	}},
+	{pet, []string{"a photo of a dog", "a photo of a cat", "a photo of a pet", "a photo of a bird", "a photo of a horse"}},
+	{belonging, []string{
+		"a photo of a toy", "a photo of a stuffed toy", "a photo of a doll",
+		"a photo of a bag", "a photo of a shoe", "a photo of a pair of glasses", "a photo of a mug", "a photo of a bottle", "a photo of keys",
+		"a photo of a gadget", "a photo of an ornament", "a photo of a product", "a photo of a household object", "a photo of furniture", "a photo of a vehicle",
+	}},
+}

@@ -17,11 +17,11 @@ import (
 )
 
 // ExportVersion must go up with any change to the labels or the graph.
-const ExportVersion = 1
+const ExportVersion = 3
 
 const graphFile = "sorter.onnx"
 
-var labels = slices.Concat(pictureLabels, textLabels)
+var labels = slices.Concat(pictureLabels, textLabels, subjectLabels)
 
 // Export writes the vision tower into dir, with the labels' vectors built in. The text tower is not needed after that.
 func Export(ctx context.Context, dir string, target graph.Target, weights graph.Weights, tokenizer siglip.Tokenizer) error {
@@ -29,16 +29,20 @@ func Export(ctx context.Context, dir string, target graph.Target, weights graph.
 	for _, label := range labels {
 		sentences = append(sentences, label.sentences...)
 	}
-	vectors, err := embed(ctx, filepath.Join(dir, "text"), weights, tokenizer, sentences)
+	meanings, err := embed(ctx, filepath.Join(dir, "text"), weights, tokenizer, sentences)
 	if err != nil {
 		return err
 	}
 	config := siglip.Base()
 	_, err = graph.Write(ctx, filepath.Join(dir, graphFile), target, weights, func(g *graph.Graph) {
-		vector := config.EmbedPicture(g, g.Input("pixels", graph.Float32, 1, 3, config.ImageSize, config.ImageSize))
-		g.Output("cosines", vector.MatMul(graph.Constant(g, vectors, graph.Dim(len(sentences)), config.Width).Turned()))
+		vectors := config.EmbedWindows(g, g.Input("pixels", graph.Float32, 1, 3, config.ImageSize, config.ImageSize), patchWindows)
+		g.Output("vectors", vectors)
+		g.Output("cosines", vectors.Slice(0, 0, 1).MatMul(graph.Constant(g, meanings, graph.Dim(len(sentences)), config.Width).Turned()))
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return writeTypical(ctx, dir)
 }
 
 func embed(ctx context.Context, scratch string, weights graph.Weights, tokenizer siglip.Tokenizer, sentences []string) (vectors []float32, err error) {
@@ -63,32 +67,44 @@ func embed(ctx context.Context, scratch string, weights graph.Weights, tokenizer
 }
 
 // Sorter is an export, loaded. It is safe for concurrent use.
-type Sorter struct{ *onnx.Session }
+type Sorter struct {
+	*onnx.Session
+	// Typical is the mean of everyday pictures' smallest windows, as a unit vector.
+	Typical [Width]float32
+}
 
 // Open loads what Export wrote into dir.
 func Open(dir string, options onnx.Options) (*Sorter, error) {
-	session, err := onnx.Open(filepath.Join(dir, graphFile), onnx.Signature{Inputs: []string{"pixels"}, Outputs: []string{"cosines"}}, options)
+	typical, err := readTypical(dir)
 	if err != nil {
 		return nil, err
 	}
-	return &Sorter{session}, nil
+	return open(dir, options, typical)
+}
+
+func open(dir string, options onnx.Options, typical [Width]float32) (*Sorter, error) {
+	session, err := onnx.Open(filepath.Join(dir, graphFile), onnx.Signature{Inputs: []string{"pixels"}, Outputs: []string{"cosines", "vectors"}}, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Sorter{session, typical}, nil
 }
 
 // Likeness has, for each genre, the cosine of a picture with its nearest sentence. A nil one is like no genre.
 type Likeness map[Genre]float64
 
-// Sort compares a picture with every genre.
-func (s *Sorter) Sort(ctx context.Context, photo image.Image) (Likeness, error) {
+// Sort compares a picture with every genre. It also returns a vector for each of its Windows.
+func (s *Sorter) Sort(ctx context.Context, photo image.Image) (Likeness, []float32, error) {
 	size := int(siglip.Base().ImageSize)
 	outputs, err := s.Run(ctx, onnx.Tensors{"pixels": onnx.NewTensor(picture.Pixels(photo, size, siglip.Scaling), 1, 3, size, size)}, nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	likeness, cosines := Likeness{}, outputs["cosines"].Floats()
 	for _, label := range labels {
 		likeness[label.genre], cosines = float64(slices.Max(cosines[:len(label.sentences)])), cosines[len(label.sentences):]
 	}
-	return likeness, nil
+	return likeness, outputs["vectors"].Floats(), nil
 }
 
 // Picture returns the likeliest kind of picture, and how far it leads the next.
@@ -103,6 +119,12 @@ func (l Likeness) TextLead() float64 {
 	picture, _ := l.Picture()
 	return l[text] - l[picture]
 }
+
+// OfPerson reports whether the picture is more like one of someone than of a pet or a belonging.
+func (l Likeness) OfPerson() bool { return l[person] > max(l[pet], l[belonging]) }
+
+// OfPet reports whether it is more like one of a pet than of a belonging.
+func (l Likeness) OfPet() bool { return l[pet] > l[belonging] }
 
 func (l Likeness) best(among []label) (genre Genre, lead float64) {
 	if l == nil {

@@ -1,0 +1,9 @@
+//go:build !linux
+
+// Package priority lets other work go before this process's.
+package priority
+
+import "errors"
+
+// Lower is not built for this platform.
+func Lower() error { return errors.ErrUnsupported }
