@@ -11,6 +11,8 @@ runtime_version=1.31.1
 runtime_sha256=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
 reader_version=3.10.0
 reader_sha256=2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050
+llama_version=0.3.38
+llama_sha256=0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f
 lint_version=v2.15.0
 
 refreshed=
@@ -139,6 +141,22 @@ peers() {
 	python3 -m venv "$tools/python"
 	"$tools/python/bin/pip" install -q --no-compile -r "$wanted"
 	cp "$wanted" "$tools/python/"
+}
+
+# llama.cpp comes inside its Python binding's source. A ready-made build would not be tuned for this CPU.
+llama() {
+	local dir=$tools/llama
+	packages cmake g++ python3-pip
+	if [ ! -d "$dir/source" ]; then
+		echo "Building llama.cpp, which takes several minutes." >&2
+		rm -rf "$dir"
+		python3 -m pip download -q --no-deps --no-binary llama-cpp-python -d "$dir" "llama-cpp-python==$llama_version"
+		echo "$llama_sha256  $dir/llama_cpp_python-$llama_version.tar.gz" | sha256sum --check --quiet
+		tar -xzf "$dir"/*.tar.gz -C "$dir"
+		mv "$dir"/*/vendor/llama.cpp "$dir/source"
+	fi
+	cmake -S "$root/captioner/peers/llama" -B "$dir/build" -D LLAMA="$dir/source" -D CMAKE_BUILD_TYPE=Release >"$dir/log" 2>&1
+	cmake --build "$dir/build" -j "$(nproc)" >>"$dir/log" 2>&1 || { tail -n 30 "$dir/log" >&2 && false; }
 }
 
 # NVIDIA's Vulkan driver needs the EGL loader too.

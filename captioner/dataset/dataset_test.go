@@ -124,7 +124,7 @@ func TestAGivenSplitIsUsed(t *testing.T) {
 	}
 }
 
-func TestASetWithNoSplitHoldsOutATenthOfItsPictures(t *testing.T) {
+func TestASetWithNoSplitHoldsOutATenthOrEnoughToCompare(t *testing.T) {
 	modelstest.Property(t, func(t *rapid.T) {
 		count := rapid.IntRange(2, 300).Draw(t, "count")
 		var sets [2]Set
@@ -134,7 +134,7 @@ func TestASetWithNoSplitHoldsOutATenthOfItsPictures(t *testing.T) {
 			}
 			sets[i].holdOut()
 		}
-		if held := len(sets[0].In(Validation)); held < max(1, count/10) || held > count/10+1 || len(sets[0].In(Train)) != count-held {
+		if held := len(sets[0].In(Validation)); held < max(1, count/10, min(count/5, 10)) || held > max(count/10+1, min(count/5, 10)) || len(sets[0].In(Train)) != count-held {
 			t.Errorf("%d are held out", held)
 		}
 		for n := range count {

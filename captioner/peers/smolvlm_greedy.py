@@ -1,11 +1,11 @@
-"""Caption pictures greedily with transformers: float32, one tile.
+"""Caption pictures greedily with transformers, from one tile.
 
-Prints each picture's tokens, and the seconds that they took once warm. The Go
-tests give it pictures that are already 512 pixels square, so both see the same pixels.
+It takes a path on each line, and prints a line of JSON: the tokens, and the seconds to the first and to the last.
 """
 
 import argparse
 import json
+import sys
 import time
 from pathlib import Path
 
@@ -24,33 +24,46 @@ PROMPT = (
 )
 
 
+class Clock:
+    """A streamer that notes when the prompt, and then each token, is put out."""
+
+    def __init__(self) -> None:
+        self.started = time.perf_counter()
+        self.times: list[float] = []
+
+    def put(self, _: torch.Tensor) -> None:
+        """Note the time."""
+        self.times.append(time.perf_counter() - self.started)
+
+    def end(self) -> None:
+        """Do nothing."""
+
+
 def main() -> None:
-    """Print one JSON object, by the pictures' names."""
+    """Caption until standard input ends."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="a folder with config.json, tokenizer.json and model.safetensors")
-    parser.add_argument("pictures", type=Path, nargs="+")
+    parser.add_argument("precision", choices=["float32", "bfloat16"])
     args = parser.parse_args()
 
-    model = AutoModelForImageTextToText.from_pretrained(args.model, dtype=torch.float32).eval()
+    model = AutoModelForImageTextToText.from_pretrained(args.model, dtype=getattr(torch, args.precision)).eval()
     tokenizer = Tokenizer.from_file(str(args.model / "tokenizer.json"))
     ids, end = torch.tensor([tokenizer.encode(PROMPT).ids]), tokenizer.token_to_id("<end_of_utterance>")
 
-    found: dict[str, dict[str, list[int] | float]] = {}
-    for path in [args.pictures[0], *args.pictures]:  # the first run only warms up
-        started = time.perf_counter()
-        square = Image.open(path).convert("RGB").resize((SIDE, SIDE), Image.Resampling.LANCZOS)
-        pixels = pil_to_tensor(square)[None, None] / 127.5 - 1
+    for line in sys.stdin:
+        clock = Clock()
+        square = Image.open(line.rstrip("\n")).convert("RGB").resize((SIDE, SIDE), Image.Resampling.LANCZOS)
         output = model.generate(
             input_ids=ids,
             attention_mask=torch.ones_like(ids),
-            pixel_values=pixels,
+            pixel_values=pil_to_tensor(square)[None, None] / 127.5 - 1,
             do_sample=False,
             max_new_tokens=MAX_TOKENS,
             eos_token_id=end,
+            streamer=clock,
         )
         tokens = [token for token in output[0, ids.shape[1] :].tolist() if token != end]
-        found[path.stem] = {"tokens": tokens, "seconds": time.perf_counter() - started}
-    print(json.dumps(found))
+        print(json.dumps({"tokens": tokens, "first": clock.times[1], "seconds": clock.times[-1]}), flush=True)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import (
 // The names in the Train view.
 var (
 	NameTrain        = tr("Train")
-	NameData         = tr("Path of a folder of captioned pictures")
+	NameData         = tr("Path of captioned pictures")
 	NameOwnData      = tr("Use my corrections")
 	NameArchitecture = tr("Kind")
 	NameStart        = tr("Start")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 
 	"descry/captioner/internal/encoder"
@@ -22,6 +23,7 @@ var weights exact
 // Sizes says how large the graphs are.
 type Sizes struct {
 	SmolVLM          smolvlm.Config
+	Sorter           siglip.Config
 	ResNet           [4]int
 	ImageSize        graph.Dim
 	Width, Words     int
@@ -38,7 +40,7 @@ func Full() Sizes {
 			},
 			Shuffle: 4,
 		},
-		ResNet: [4]int{3, 4, 6, 3}, ImageSize: 224, Width: 512, Words: 2540, Pictures: 13, Tokens: 12,
+		Sorter: siglip.Base(), ResNet: [4]int{3, 4, 6, 3}, ImageSize: 224, Width: 512, Words: 2540, Pictures: 13, Tokens: 12,
 	}
 }
 
@@ -48,6 +50,7 @@ func Small() Sizes {
 	v, t := &small.SmolVLM.Vision, &small.SmolVLM.Text
 	v.ImageSize, v.Width, v.Intermediate, v.Heads, v.Layers = 192, 128, 256, 2, 2
 	t.Vocabulary, t.Width, t.Intermediate, t.Heads, t.KeyHeads, t.Layers = 512, 192, 256, 3, 1, 2
+	small.Sorter = *v
 	small.ResNet, small.ImageSize, small.Width, small.Words, small.Pictures, small.Tokens = [4]int{1, 1, 1, 1}, 32, 32, 64, 2, 4
 	return small
 }
@@ -70,12 +73,14 @@ func (s Sizes) Checks() []Check {
 	return []Check{
 		{"SmolVLM, a greedy caption", s.caption(1)},
 		{"SmolVLM, a caption with beam 3", s.caption(3)},
+		{"SigLIP, sorting a picture", s.sort},
 		{"ResNet, a picture", encode(eye)},
 		{"Masked convolution, a caption", decode(convolution)},
 		{"Show and Tell, a caption", decode(lstm)},
 		{"Masked convolution, a training step", s.step(convolution, nil)},
 		{"Show and Tell, a training step", s.step(lstm, nil)},
 		{"ResNet, a fine-tuning step", s.step(convolution, eye)},
+		{"An adapter, a training step", s.adapt},
 	}
 }
 
@@ -128,6 +133,23 @@ func dictate(ctx context.Context, decoder search.Decoder, rows, length int) ([]f
 		}
 	}
 	return all, err
+}
+
+func (s Sizes) sort(ctx context.Context, dir string, target graph.Target, options onnx.Options) (trial, error) {
+	path, size, grid := filepath.Join(dir, "sorter.onnx"), s.Sorter.ImageSize, int(s.Sorter.Grid())
+	signature, err := graph.Write(ctx, path, target, weights, func(g *graph.Graph) {
+		windows := []image.Rectangle{image.Rect(0, 0, grid, grid), image.Rect(0, 0, grid/2, grid/2)}
+		g.Output("vectors", s.Sorter.EmbedWindows(g, g.Input("pixels", graph.Float32, 1, 3, size, size), windows))
+	})
+	if err != nil {
+		return trial{}, err
+	}
+	session, err := onnx.Open(path, signature, options)
+	pixels := onnx.Tensors{"pixels": onnx.NewTensor(noise(int(3*size*size)), 1, 3, int(size), int(size))}
+	return trial{close: session.Close, run: func() ([]float32, error) {
+		outputs, err := session.Run(ctx, pixels, nil)
+		return outputs["vectors"].Floats(), err
+	}}, err
 }
 
 func encode(network *encoder.Encoder) opener {
@@ -190,6 +212,25 @@ func (s Sizes) step(model trained.Description, tuned *encoder.Encoder) opener {
 			return learner.Parts[len(lists)-1].First, err
 		}}, learner.Open(ctx, []onnx.Device{options.Device})
 	}
+}
+
+// adapt returns Adam's first moments too.
+func (s Sizes) adapt(ctx context.Context, dir string, _ graph.Target, options onnx.Options) (trial, error) {
+	course := &smolvlm.Course{Config: s.SmolVLM, Script: smolvlm.RandomScript(), Adapter: graph.Adapter{Rank: 8, Scale: 2}, Base: weights}
+	part, err := learn.NewParameters(course.AdapterParameters(course.Adapter), weights)
+	if err != nil {
+		return trial{}, err
+	}
+	part.Rate = 1e-5
+	seen := noise(int(course.PictureTokens() * course.Config.Text.Width))
+	learner := &learn.Learner{
+		Course: course, Parts: []*learn.Parameters{part}, Clip: 5, Memory: 0.9, Dir: dir, TraceDir: options.TraceDir,
+		See: func(context.Context, []int) ([]float32, error) { return seen, nil },
+	}
+	return trial{close: learner.Close, run: func() ([]float32, error) {
+		_, err := learner.Step(ctx, s.Batch()[:2], 1)
+		return part.First, err
+	}}, learner.Open(ctx, []onnx.Device{options.Device})
 }
 
 // Batch returns five seeded captions for each picture.

@@ -54,6 +54,8 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	switch {
 	case words[i] == "," || listers[word]:
 		return !colours[last] || !colours[next], false
+	case word == "can": // a tin, unless a verb follows
+		return next == "be" || next == "see" || next == "also", false
 	case joiners[word] || links[word] && (i > 0 || word == "in"):
 		return true, word == "is" || word == "are"
 	case places[word] && next == "of" || word == "of":
@@ -173,7 +175,6 @@ func (s Sentence) agreeing() Sentence {
 
 // Shortened drops repeated items from lists, and cuts each to three.
 func (s Sentence) Shortened() Sentence {
-
 	const mostItems = 3
 	items := 0
 	for i := 0; i < len(s); i++ {

@@ -23,7 +23,7 @@ var (
 	links   = setOf(`about above across after against along alongside amid amidst among around at atop before behind below beneath beside
 		between beyond by close down during for from in inside into like near nearby next off on onto out outside over past through
 		to together toward towards under underneath up upon with within without away outdoors indoors full
-		that which who is are was were be been being has have had can does do did there here we see also not very
+		that which who is are was were be been being has have had does do did there here we see also not very
 		made seen shown held laid built hung worn stuck put`)
 	// places come before "of" in a phrase that says where.
 	places      = setOf("front top back side middle edge center centre end corner bottom left right")

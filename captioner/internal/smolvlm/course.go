@@ -57,7 +57,7 @@ func (c *Course) Build(g *graph.Graph) {
 
 // Inputs lays out the request once, and after it each answer, which sees the request and not the others. Each has its weight in the loss.
 func (c *Course) Inputs(picture []float32, answers [][]int, weights []float32) onnx.Tensors {
-	words, opened := c.question(request), len(c.before)+int(c.PictureTokens())+len(c.after)
+	words, opened := slices.Clone(c.request), len(c.before)+int(c.PictureTokens())+len(c.after)
 	asked := len(words)
 	var positions, predicting, targets []int
 	var shares []float32

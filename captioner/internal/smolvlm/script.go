@@ -12,6 +12,7 @@ type Script struct {
 	tokenizer         *bpe.Tokenizer
 	before, after     []int // a prompt's tokens on each side of the picture's
 	handOver          []int // ends a question
+	request           []int // asks for a caption
 	end, stop         int
 	yes, no, openings []int
 }
@@ -38,7 +39,13 @@ func NewScript(tokenizer *bpe.Tokenizer) (Script, error) {
 		stop: tokenizer.Encode(".")[0], yes: firsts(" Yes", " yes"), no: firsts(" No", " no"),
 		openings: firsts(" A", " An", " Two", " Three", " Four", " Several", " Some", " Many", " People"),
 	}
+	script.request = script.question(request)
 	return script, missing
+}
+
+// RandomScript has the lengths of the real one, for use with random weights.
+func RandomScript() Script {
+	return Script{before: make([]int, 5), after: make([]int, 1), request: make([]int, 15)}
 }
 
 func (s Script) question(text string) []int { return append(s.tokenizer.Encode(text), s.handOver...) }
