@@ -9,7 +9,7 @@ SAMPLE = assets/samples/rocket.jpg
 # ONLY narrows `acceptance` and `bench` to the names that match it.
 ONLY ?= .
 
-.PHONY: run test lint build console acceptance bench gpu-check setup
+.PHONY: run test lint build console acceptance bench gpu-check setup cuda
 .NOTPARALLEL:
 
 ifeq ($(DISPLAY),)
@@ -28,6 +28,9 @@ console: setup
 
 build: console
 	env go build -o bin/ ./app/cmd/descry-desktop
+
+cuda:
+	@$(SETUP) cuda
 
 test: build
 	@$(SETUP) desktop vulkan readers
@@ -50,7 +53,7 @@ acceptance: build
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -v -run '^TestAcceptance.*($(ONLY))' ./...
 
 bench: build
-	@$(SETUP) desktop readers peers
+	@$(SETUP) desktop readers peers llama
 	$(IMPORT_READER)
 	$(PULL) smolvlm-500m siglip ljspeech
 	$(GO_TEST) -tags acceptance -p 1 -timeout 0 -run '^$$' -bench '$(ONLY)' -benchtime 1x ./captioner/... ./app/...

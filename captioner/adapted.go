@@ -18,17 +18,17 @@ import (
 func (c *Captioner) Base() string { return c.base }
 
 // openAdapted loads an adapter's base, and beside it the decoder that they merge into.
-func (c *Captioner) openAdapted(ctx context.Context, installed *models.Installed, device onnx.Device) (model, error) {
-	found, err := adapter.Open(installed)
+func (c *Captioner) openAdapted(ctx context.Context, device onnx.Device) (model, error) {
+	found, err := adapter.Open(c.installed)
 	if err != nil {
 		return nil, err
 	}
-	target, options := graph.TargetFor(device), onnx.Options{Device: device}
+	target, options := graph.TargetFor(device), c.on(device)
 	baseDir, err := found.Model.Exported(ctx, target)
 	if err != nil {
 		return nil, err
 	}
-	key := models.Key{Source: installed, Target: string(target), Version: smolvlm.ExportVersion}
+	key := models.Key{Source: c.installed, Target: string(target), Version: smolvlm.ExportVersion}
 	dir, err := c.store.Derive(ctx, key, found.Model.Size()/2, func(dir string) error { return found.Export(ctx, dir, target) })
 	if err != nil {
 		return nil, err
@@ -40,7 +40,9 @@ func (c *Captioner) openAdapted(ctx context.Context, installed *models.Installed
 	if err := base.Adapt(dir, found.Openings, options); err != nil {
 		return nil, errors.Join(err, base.Close())
 	}
-	c.base = found.Base
+	if c.base == "" { // It may be read while the CPU takes over.
+		c.base = found.Base
+	}
 	return base, nil
 }
 

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/graph"
-	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/siglip"
 	"descry/captioner/internal/sorter"
 	"descry/models"
-	"descry/models/onnx"
 )
 
 // aids are the models that work beside the captioner. Each is loaded when first needed.
@@ -22,6 +21,8 @@ type aids struct {
 	reader      *Reader
 	// answerer takes questions for a trained model, which only captions.
 	answerer *Captioner
+	// retreated is true until the user has been told.
+	retreated atomic.Bool
 }
 
 // Prepare loads the sorter, which tells pictures from text. Without it captions are marked Unsorted.
@@ -41,7 +42,8 @@ func (c *Captioner) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	target := graph.TargetFor(c.choice.Device)
+	device := c.engine.Load().Device
+	target := graph.TargetFor(device)
 	key := models.Key{Source: installed, Target: "sorter-" + string(target), Version: sorter.ExportVersion}
 	dir, err := c.store.Derive(ctx, key, installed.Size(), func(dir string) error {
 		tokenizer, err := read(installed.Path, tokenizerFile, siglip.LoadTokenizer)
@@ -55,7 +57,7 @@ func (c *Captioner) prepare(ctx context.Context) error {
 		return errors.Join(sorter.Export(ctx, dir, target, weights, tokenizer), weights.Close())
 	})
 	if err == nil {
-		c.aids.sorter, err = sorter.Open(dir, onnx.Options{Device: c.choice.Device})
+		c.aids.sorter, err = sorter.Open(dir, c.on(device))
 	}
 	return err
 }
@@ -70,32 +72,37 @@ func (c *Captioner) sorter(ctx context.Context) *sorter.Sorter {
 	return c.aids.sorter
 }
 
-func (c *Captioner) reader(ctx context.Context) (_ ocr.Reader, err error) {
+func (c *Captioner) reader(ctx context.Context) (_ *Reader, err error) {
 	c.aids.mutex.Lock()
 	defer c.aids.mutex.Unlock()
 	if c.aids.reader == nil {
-		if c.aids.reader, err = OpenReader(ctx, c.store, c.options); err != nil {
-			return nil, err
-		}
+		c.aids.reader, err = OpenReader(ctx, c.store, c.options)
 	}
-	return c.aids.reader.engine, nil
+	return c.aids.reader, err
 }
 
 func (c *Captioner) answerer(ctx context.Context) (_ *Captioner, err error) {
 	c.aids.mutex.Lock()
 	defer c.aids.mutex.Unlock()
 	if c.aids.answerer == nil {
-		c.aids.answerer, err = Open(ctx, c.store, Options{Device: c.Device()})
+		c.aids.answerer, err = Open(ctx, c.store, Options{Device: c.options.Device, Threads: c.options.Threads})
 	}
 	return c.aids.answerer, err
 }
 
-func (a *aids) close() (err error) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
+func (a *aids) dropSorter() (err error) {
 	if a.sorter != nil {
 		err = a.sorter.Close()
 	}
+	a.sorter, a.sorterTried = nil, false
+	return err
+}
+
+func (a *aids) close() error {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	err := a.dropSorter()
+	a.sorterTried = true
 	if a.reader != nil {
 		err = errors.Join(err, a.reader.Close())
 	}

@@ -19,7 +19,7 @@ var ErrNoAttention = errors.New("only a masked-convolution model, trained with a
 
 // Attends reports whether Scene.Attention works with this model.
 func (c *Captioner) Attends() bool {
-	model, isTrained := c.model.(trainedModel)
+	model, isTrained := c.engine.Load().model.(trainedModel)
 	return isTrained && model.Attends()
 }
 

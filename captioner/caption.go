@@ -21,7 +21,7 @@ func (s *Scene) Caption(ctx context.Context, request Request) (caption Caption, 
 	if err != nil {
 		return Caption{}, err
 	}
-	if _, chats := s.sight.(*smolvlm.Talk); chats && !request.Unchecked {
+	if s.captioner.chats() && !request.Unchecked {
 		best, others, err := check.Standard().Choose(texts(drafts), request.Alternatives, s.witness(ctx))
 		return Caption{Text: best.Text, Confidence: best.Confidence, Unsure: best.Unsure, Alternatives: others}, err
 	}
@@ -46,44 +46,51 @@ func texts(drafts []draft) []check.Draft {
 	return all
 }
 
-// see encodes the picture, once.
-func (s *Scene) see(ctx context.Context) error {
-	if s.sight != nil {
-		return nil
-	}
-	seen, err := s.captioner.model.look(ctx, s.picture)
-	if err == nil {
-		s.sight = seen
-	}
-	return err
+// see encodes the picture, once, and then does some work with what was seen.
+func (s *Scene) see(ctx context.Context, work func(sight) error) error {
+	return s.onDevice(ctx, func() error {
+		if s.sight == nil {
+			seen, err := s.seenBy.look(ctx, s.picture)
+			if err != nil {
+				return err
+			}
+			s.sight = seen
+		}
+		return work(s.sight)
+	})
 }
 
-func (s *Scene) draft(ctx context.Context, request Request) (_ []draft, err error) {
+func (s *Scene) draft(ctx context.Context, request Request) ([]draft, error) {
 	key := Request{Beam: max(cmp.Or(request.Beam, DefaultBeam), request.Alternatives+1), Unchecked: request.Unchecked, Unadapted: request.Unadapted}
-	if err := s.see(ctx); err != nil || s.drafts[key] != nil {
-		return s.drafts[key], err
+	if s.drafts[key] != nil {
+		return s.drafts[key], nil
 	}
-	write := s.sight.Caption
-	if talk, chats := s.sight.(*smolvlm.Talk); chats {
-		if !request.Unadapted {
-			if talk, err = talk.Adapted(ctx); err != nil {
-				return nil, err
-			}
+	err := s.see(ctx, func(seen sight) error {
+		found, err := write(ctx, seen, key)
+		for _, sentence := range found {
+			s.drafts[key] = append(s.drafts[key], draft{s.spell(sentence), sentence.Tokens})
 		}
-		if write = talk.Sentence; request.Unchecked {
-			write = talk.Caption
+		return err
+	})
+	return s.drafts[key], err
+}
+
+func write(ctx context.Context, seen sight, request Request) (_ []search.Hypothesis, err error) {
+	talk, chats := seen.(*smolvlm.Talk)
+	if !chats {
+		return seen.Caption(ctx, request.Beam)
+	}
+	if !request.Unadapted {
+		if talk, err = talk.Adapted(ctx); err != nil {
+			return nil, err
 		}
 	}
-	found, err := write(ctx, key.Beam)
-	if err != nil {
-		return nil, err
+	if request.Unchecked {
+		return talk.Caption(ctx, request.Beam)
 	}
-	for _, sentence := range found {
-		s.drafts[key] = append(s.drafts[key], draft{s.spell(sentence), sentence.Tokens})
-	}
-	return s.drafts[key], nil
+	return talk.Sentence(ctx, request.Beam)
 }
 
 func (s *Scene) spell(sentence search.Hypothesis) check.Draft {
-	return check.Draft{Text: phrase.Plain(s.captioner.model.Text(sentence.Tokens)), Finished: sentence.Finished, Fluency: math.Exp(sentence.MeanLogProbability())}
+	return check.Draft{Text: phrase.Plain(s.seenBy.Text(sentence.Tokens)), Finished: sentence.Finished, Fluency: math.Exp(sentence.MeanLogProbability())}
 }

@@ -8,10 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
+	"sync/atomic"
 
-	"descry/captioner/internal/adapter"
-	"descry/captioner/internal/graph"
 	"descry/models"
 	"descry/models/onnx"
 )
@@ -24,14 +22,17 @@ type Options struct {
 	Device string
 	// Reader is the name of a reader in the store, or Tesseract.
 	Reader string
+	// Threads is how many of the CPU's work on one picture. Zero means one for each core.
+	Threads int
 }
 
 // Captioner is a model, loaded on a device. It is safe for concurrent use.
 type Captioner struct {
-	name   string
-	base   string
-	choice onnx.Choice
-	model  model
+	installed *models.Installed
+	base      string
+	// auto means that no device was named, so the engine may be replaced.
+	auto   bool
+	engine atomic.Pointer[engine]
 
 	store   *models.Store
 	options Options
@@ -52,50 +53,21 @@ func Open(ctx context.Context, store *models.Store, options Options) (*Captioner
 	if installed.Role != models.Captioner {
 		return nil, fmt.Errorf("the model %s is not a captioner; its role is %s", installed.Name, installed.Role)
 	}
-	c := &Captioner{name: installed.Name, store: store, options: options}
-	c.choice, err = onnx.Choose(ctx, asked, func(device onnx.Device) error { return c.load(ctx, installed, device) })
-	if err != nil {
+	c := &Captioner{installed: installed, auto: asked.Provider == onnx.Auto, store: store, options: options}
+	if err := c.start(ctx, asked); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Captioner) open(ctx context.Context, installed *models.Installed, device onnx.Device) (model, error) {
-	if installed.Has(adapter.DescriptionFile) {
-		return c.openAdapted(ctx, installed, device)
-	}
-	kind, target := familyOf(installed.Has), graph.TargetFor(device)
-	key := models.Key{Source: installed, Target: string(target), Version: kind.exportVersion}
-	dir, err := c.store.Derive(ctx, key, installed.Size(), func(dir string) error { return kind.export(ctx, installed.Path, dir, target) })
-	if err != nil {
-		return nil, err
-	}
-	return kind.open(installed.Path, dir, onnx.Options{Device: device})
-}
-
-func (c *Captioner) load(ctx context.Context, installed *models.Installed, device onnx.Device) (err error) {
-	if c.model, err = c.open(ctx, installed, device); err != nil || device.Provider == onnx.CPU {
-		return err
-	}
-	// A graphics card shows its faults only when it runs, and compiles its shaders then too.
-	seen, err := c.model.look(ctx, image.NewGray(image.Rect(0, 0, 1, 1)))
-	if err == nil {
-		_, err = seen.Caption(ctx, 1)
-	}
-	if err != nil {
-		return errors.Join(err, c.model.Close())
-	}
-	return nil
-}
-
 // Model returns the model's name.
-func (c *Captioner) Model() string { return c.name }
+func (c *Captioner) Model() string { return c.installed.Name }
 
 // Device returns the device in use, as Options names it.
-func (c *Captioner) Device() string { return c.choice.Device.String() }
+func (c *Captioner) Device() string { return c.engine.Load().Device.String() }
 
 // DeviceReason returns the graphics card's name, or why auto uses none. It is empty for a named device.
-func (c *Captioner) DeviceReason() string { return c.choice.Reason }
+func (c *Captioner) DeviceReason() string { return c.engine.Load().Reason }
 
 // Close waits for work in progress, and frees the models.
-func (c *Captioner) Close() error { return errors.Join(c.model.Close(), c.aids.close()) }
+func (c *Captioner) Close() error { return errors.Join(c.engine.Load().Close(), c.aids.close()) }

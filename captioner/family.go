@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"golang.org/x/sync/errgroup"
+
 	"descry/captioner/internal/bpe"
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/graph"
@@ -73,13 +75,17 @@ func openChatty(path locate, dir string, options onnx.Options) (chattyModel, err
 	if err != nil {
 		return chattyModel{}, err
 	}
-	tokenizer, err := read(path, tokenizerFile, bpe.Load)
-	if err != nil {
+	var tokenizer *bpe.Tokenizer
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		tokenizer, err = read(path, tokenizerFile, bpe.Load)
+		return err
+	})
+	graphs, err := smolvlm.OpenGraphs(dir, config, graph.TargetFor(options.Device), options)
+	if unread := reading.Wait(); err != nil {
 		return chattyModel{}, err
-	}
-	graphs, err := smolvlm.OpenGraphs(dir, config, options)
-	if err != nil {
-		return chattyModel{}, err
+	} else if unread != nil {
+		return chattyModel{}, errors.Join(unread, graphs.Close())
 	}
 	opened, err := smolvlm.NewModel(graphs, tokenizer)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"descry/captioner/internal/check"
 	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/phrase"
-	"descry/captioner/internal/smolvlm"
 	"descry/captioner/internal/sorter"
 )
 
@@ -68,8 +67,7 @@ var bearsWriting = regexp.MustCompile(`(?i)\b(sign|label|text|book|poster|screen
 
 // writing returns the words in a photo that were read with confidence. Looking takes time, so it needs a reason to expect some.
 func (s *Scene) writing(ctx context.Context, matters bool, caption string) ([]Line, error) {
-	_, chats := s.sight.(*smolvlm.Talk)
-	expected := s.studied || matters || !chats || bearsWriting.MatchString(caption)
+	expected := s.studied || matters || !s.captioner.chats() || bearsWriting.MatchString(caption)
 	if !expected {
 		chance, err := s.assent(ctx, anyText)
 		if err != nil || chance < likelyText {

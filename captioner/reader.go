@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"image"
 	"iter"
-	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
-	"descry/captioner/internal/appearance"
 	"descry/captioner/internal/ocr"
-	"descry/captioner/internal/page"
-	"descry/captioner/internal/phrase"
 	"descry/captioner/picture"
 	"descry/models"
 	"descry/models/onnx"
@@ -23,8 +21,16 @@ const Tesseract = "tesseract"
 
 // Reader reads text, and needs no captioner. It is safe for concurrent use.
 type Reader struct {
-	name, device string
-	engine       ocr.Reader
+	name    string
+	files   map[string]string
+	threads int
+	// auto means that no device was named, so the engine may be replaced.
+	auto      bool
+	retreated atomic.Bool
+
+	mutex  sync.Mutex
+	device onnx.Device
+	engine ocr.Reader
 }
 
 // OpenReader loads the reader that the options name, or else the store's first, or else Tesseract.
@@ -37,7 +43,7 @@ func OpenReader(ctx context.Context, store *models.Store, options Options) (*Rea
 	if err != nil {
 		return nil, err
 	} else if installed == nil {
-		return &Reader{Tesseract, string(onnx.CPU), &ocr.Tesseract{}}, nil
+		return &Reader{name: Tesseract, device: onnx.Device{Provider: onnx.CPU}, engine: &ocr.Tesseract{}}, nil
 	}
 	files := map[string]string{}
 	for _, file := range installed.Files {
@@ -45,21 +51,65 @@ func OpenReader(ctx context.Context, store *models.Store, options Options) (*Rea
 			return nil, err
 		}
 	}
-	var paddle *ocr.Paddle
-	choice, err := onnx.Choose(ctx, asked, func(device onnx.Device) (err error) {
-		if paddle, err = ocr.OpenPaddle(files, onnx.Options{Device: device}); err == nil && device.Provider != onnx.CPU {
-			if err = paddle.Try(ctx); err != nil {
-				err = errors.Join(err, paddle.Close())
-			}
-		}
-		return err
+	r := &Reader{name: installed.Name, files: files, threads: options.Threads, auto: asked.Provider == onnx.Auto}
+	_, err = onnx.Choose(ctx, asked, onnx.Work{
+		Name: "reading with " + installed.Revision(), Cache: store.Folders().Cache,
+		Start: r.load, Stop: r.Close, Sample: func() (string, error) { return ocr.Sample(ctx, r.engine) },
 	})
 	if err != nil {
 		return nil, err
 	}
-	paddle.OtherScripts = &ocr.Tesseract{}
-	return &Reader{installed.Name, choice.Device.String(), paddle}, nil
+	return r, nil
 }
+
+func (r *Reader) load(device onnx.Device) error {
+	paddle, err := ocr.OpenPaddle(r.files, onnx.Options{Device: device, Threads: r.threads})
+	if err == nil {
+		paddle.OtherScripts, r.engine, r.device = &ocr.Tesseract{}, paddle, device
+	}
+	return err
+}
+
+func (r *Reader) current() (ocr.Reader, onnx.Device) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.engine, r.device
+}
+
+// rows reads a picture. If auto's graphics card fails, the CPU goes on from the next row.
+func (r *Reader) rows(ctx context.Context, photo *image.NRGBA, effort ocr.Effort, found func(ocr.Row) bool) error {
+	for given := 0; ; {
+		engine, _ := r.current()
+		seen := 0
+		err := engine.Read(ctx, photo, effort, func(row ocr.Row) bool {
+			if seen++; seen <= given {
+				return true
+			}
+			given++
+			return found(row)
+		})
+		if err == nil || ctx.Err() != nil || !r.retreat(engine, err) {
+			return err
+		}
+	}
+}
+
+func (r *Reader) retreat(failed ocr.Reader, cause error) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.engine != failed {
+		return true
+	}
+	if _, isCards := errors.AsType[*onnx.DeviceError](cause); !isCards || !r.auto || r.load(onnx.Device{Provider: onnx.CPU}) != nil {
+		return false
+	}
+	r.retreated.Store(true)
+	_ = closeEngine(failed) // A card that has failed may fail at this too.
+	return true
+}
+
+// Retreated is as Captioner.Retreated.
+func (r *Reader) Retreated() bool { return r.retreated.Swap(false) }
 
 // findReader returns nil for Tesseract.
 func findReader(store *models.Store, name string) (*models.Installed, error) {
@@ -86,11 +136,19 @@ func findReader(store *models.Store, name string) (*models.Installed, error) {
 func (r *Reader) Model() string { return r.name }
 
 // Device returns the device in use, as Options names it.
-func (r *Reader) Device() string { return r.device }
+func (r *Reader) Device() string {
+	_, device := r.current()
+	return device.String()
+}
 
 // Close waits for work in progress, and frees the reader.
 func (r *Reader) Close() error {
-	if paddle, loaded := r.engine.(*ocr.Paddle); loaded {
+	engine, _ := r.current()
+	return closeEngine(engine)
+}
+
+func closeEngine(engine ocr.Reader) error {
+	if paddle, loaded := engine.(*ocr.Paddle); loaded {
 		return paddle.Close()
 	}
 	return nil
@@ -98,99 +156,6 @@ func (r *Reader) Close() error {
 
 // Read yields a Blank, or else each Line in reading order as it is ready, and then any Flaw and the Gaps. An error is the last thing yielded.
 func (r *Reader) Read(ctx context.Context, photo image.Image) iter.Seq2[Part, error] {
-	scene := &Scene{picture: picture.Flatten(photo), reader: func(context.Context) (ocr.Reader, error) { return r.engine, nil }}
+	scene := &Scene{picture: picture.Flatten(photo), reader: func(context.Context) (*Reader, error) { return r, nil }}
 	return scene.Read(ctx)
-}
-
-// Read is as Reader.Read, and reads nothing twice.
-func (s *Scene) Read(ctx context.Context) iter.Seq2[Part, error] {
-	return s.parts(func(give func(Part) bool) error {
-		if blank, is := s.blank(); is {
-			give(blank)
-			return nil
-		}
-		// A line waits for the next, which shows whether it wraps.
-		var waiting ocr.Row
-		heard := true
-		pass := func(next ocr.Row) bool {
-			if next == nil || next.Text() != "" {
-				heard, waiting = waiting == nil || give(lineOf(waiting, next)), next
-			}
-			return heard
-		}
-		err := s.study(ctx, pass)
-		if err == nil && heard && pass(nil) && s.giveFlaw(give, !s.drawn()) {
-			give(s.gaps())
-		}
-		return err
-	})
-}
-
-// study reads the whole picture, once, and passes each row to found.
-func (s *Scene) study(ctx context.Context, found func(ocr.Row) bool) error {
-	if s.studied {
-		_ = slices.ContainsFunc(s.page, func(row ocr.Row) bool { return !found(row) })
-		return nil
-	}
-	var err error
-	s.page, s.studied, err = s.readWith(ctx, ocr.Study, found)
-	return err
-}
-
-func (s *Scene) readWith(ctx context.Context, effort ocr.Effort, found func(ocr.Row) bool) (rows page.Page, whole bool, err error) {
-	reader, err := s.reader(ctx)
-	if err != nil {
-		return nil, false, err
-	}
-	whole = true
-	err = reader.Read(ctx, s.picture, effort, func(row ocr.Row) bool {
-		rows, whole = append(rows, row), found(row)
-		return whole
-	})
-	return rows, whole && err == nil, err
-}
-
-func always(ocr.Row) bool { return true }
-
-// Text returns all that has been read so far, a line for each row.
-func (s *Scene) Text() string {
-	var lines []string
-	for _, line := range linesOf(s.page) {
-		lines = append(lines, strings.ReplaceAll(line.Text, "\t", " "))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func lineOf(row, next ocr.Row) Line {
-	line, cells := Line{Wraps: page.Wraps(row, next)}, []string{}
-	for _, cell := range row {
-		if text := phrase.Plain(cell.Text); text != "" {
-			cells, line.Doubts = append(cells, text), append(line.Doubts, cell.Doubts...)
-		}
-	}
-	line.Text = strings.Join(cells, "\t")
-	return line
-}
-
-func linesOf(rows page.Page) (lines []Line) {
-	for i, row := range rows {
-		if row.Text() != "" {
-			lines = append(lines, lineOf(row, slices.Concat(rows[i+1:min(i+2, len(rows))]...)))
-		}
-	}
-	return lines
-}
-
-func (s *Scene) gaps() (gaps Gaps) {
-	var places []image.Rectangle
-	for _, cell := range slices.Concat(s.page...) {
-		// A piece that is no wider than it is tall is more often an icon than a word.
-		if cell.Text == "" && cell.Box.Dx() > 3*cell.Box.Dy()/2 {
-			gaps.Unread++
-		} else if len(cell.Text) > 3 {
-			places = append(places, cell.Place)
-		}
-	}
-	gaps.CutOff = appearance.CutOff(s.picture, places)
-	return gaps
 }

@@ -9,7 +9,6 @@ import (
 
 	"descry/captioner/internal/appearance"
 	"descry/captioner/internal/check"
-	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/page"
 	"descry/captioner/internal/sorter"
 	"descry/captioner/picture"
@@ -24,7 +23,7 @@ const (
 // Scene is one picture, and what has been computed from it. It is not safe for concurrent use.
 type Scene struct {
 	captioner *Captioner
-	reader    func(context.Context) (ocr.Reader, error)
+	reader    func(context.Context) (*Reader, error)
 	picture   *image.NRGBA
 
 	sorted   sorting
@@ -35,6 +34,7 @@ type Scene struct {
 	studied bool
 
 	sight   sight
+	seenBy  *engine
 	drafts  map[Request][]draft
 	chances map[string]float64
 	// figures has a scene for each picture in a page, and answering one for a captioner that takes no questions.

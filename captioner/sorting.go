@@ -108,8 +108,11 @@ func (s *Scene) weighText(found sorting, lead, evenness float64) Kind {
 
 // liken returns nil if there is no sorter.
 func (s *Scene) liken(ctx context.Context) (_ sorter.Likeness, err error) {
-	if judge := s.captioner.sorter(ctx); judge != nil && s.likeness == nil {
-		s.likeness, s.vectors, err = judge.Sort(ctx, s.picture)
-	}
+	err = s.onDevice(ctx, func() (err error) {
+		if judge := s.captioner.sorter(ctx); judge != nil && s.likeness == nil {
+			s.likeness, s.vectors, err = judge.Sort(ctx, s.picture)
+		}
+		return err
+	})
 	return s.likeness, err
 }

@@ -10,24 +10,37 @@ import (
 	"descry/captioner/internal/smolvlm"
 )
 
-// talking returns the scene that takes questions, which is this one unless its captioner was trained here.
-func (s *Scene) talking(ctx context.Context) (*Scene, *smolvlm.Talk, error) {
-	if _, chats := s.captioner.model.(chattyModel); !chats {
-		if s.answering == nil {
-			answerer, err := s.captioner.answerer(ctx)
-			if err != nil {
-				return nil, nil, err
-			}
-			s.answering = answerer.Look(s.picture)
+func (c *Captioner) chats() bool {
+	_, is := c.engine.Load().model.(chattyModel)
+	return is
+}
+
+// talker returns the scene that takes questions, which is this one unless its captioner was trained here.
+func (s *Scene) talker(ctx context.Context) (*Scene, error) {
+	if s.captioner.chats() {
+		return s, nil
+	}
+	if s.answering == nil {
+		answerer, err := s.captioner.answerer(ctx)
+		if err != nil {
+			return nil, err
+		} else if !answerer.chats() {
+			return nil, errNoAnswerer
 		}
-		s = s.answering
+		s.answering = answerer.Look(s.picture)
 	}
-	err := s.see(ctx)
-	talk, _ := s.sight.(*smolvlm.Talk)
-	if err == nil && talk == nil {
-		err = errNoAnswerer
+	return s.answering, nil
+}
+
+func (s *Scene) talk(ctx context.Context, work func(*Scene, *smolvlm.Talk) error) error {
+	talker, err := s.talker(ctx)
+	if err != nil {
+		return err
 	}
-	return s, talk, err
+	return talker.see(ctx, func(seen sight) error {
+		talk, _ := seen.(*smolvlm.Talk)
+		return work(talker, talk)
+	})
 }
 
 // assent returns the chance of a yes, and asks nothing twice.
@@ -35,15 +48,14 @@ func (s *Scene) assent(ctx context.Context, question string) (float64, error) {
 	if chance, asked := s.chances[question]; asked {
 		return chance, nil
 	}
-	_, talk, err := s.talking(ctx)
-	if err != nil {
-		return 0, err
-	}
-	chance, err := talk.Assent(ctx, question)
-	if err == nil {
-		s.chances[question] = chance
-	}
-	return chance, err
+	err := s.talk(ctx, func(_ *Scene, talk *smolvlm.Talk) error {
+		chance, err := talk.Assent(ctx, question)
+		if err == nil {
+			s.chances[question] = chance
+		}
+		return err
+	})
+	return s.chances[question], err
 }
 
 // witness looks for a thing's colours in the pixels before it asks, since the model agrees to any colour that it named.
@@ -62,14 +74,13 @@ func (s *Scene) witness(ctx context.Context) check.Witness {
 	}
 }
 
-func (s *Scene) reply(ctx context.Context, question string, maxTokens int) (check.Draft, error) {
-	talker, talk, err := s.talking(ctx)
-	if err != nil {
-		return check.Draft{}, err
-	}
-	found, err := talk.Reply(ctx, question, 1, maxTokens)
-	if err != nil || len(found) == 0 {
-		return check.Draft{}, err
-	}
-	return talker.spell(found[0]), nil
+func (s *Scene) reply(ctx context.Context, question string, maxTokens int) (answer check.Draft, err error) {
+	err = s.talk(ctx, func(talker *Scene, talk *smolvlm.Talk) error {
+		found, err := talk.Reply(ctx, question, 1, maxTokens)
+		if len(found) > 0 {
+			answer = talker.spell(found[0])
+		}
+		return err
+	})
+	return answer, err
 }

@@ -64,7 +64,7 @@ func (s *Scene) Portrait(ctx context.Context) (Portrait, error) {
 
 // Gist returns the pretrained captioner's quickest sentence. It is unchecked, and so not for saying.
 func (s *Scene) Gist(ctx context.Context) (string, error) {
-	talker, _, err := s.talking(ctx)
+	talker, err := s.talker(ctx)
 	if err != nil {
 		return "", err
 	}

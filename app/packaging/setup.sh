@@ -9,6 +9,7 @@ mkdir -p "$tools"
 
 runtime_version=1.31.1
 runtime_sha256=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
+cuda_sha256=e26c475fe361b2015f45b4b824bd13f0bb20204e59b62814e6f0acd5f3d491a6
 reader_version=3.10.0
 reader_sha256=2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050
 llama_version=0.3.38
@@ -76,6 +77,28 @@ runtime() {
 		mv "$dir.partial" "$dir"
 	fi
 	cmp -s "$dir/$library" "$root/bin/$library" || install -D -m 644 "$dir/$library" "$root/bin/$library"
+}
+
+# Microsoft's CUDA build of the same version, and the NVIDIA libraries that its package asks for. The driver must be there already.
+cuda() {
+	local dir=$root/bin/cuda file
+	[ ! -d "$dir" ] || return 0
+	packages python3-pip unzip patchelf
+	echo "Downloading ONNX Runtime for CUDA 13 and NVIDIA's libraries, about 1.5 gigabytes." >&2
+	rm -rf "$dir.partial"
+	mkdir -p "$dir.partial"
+	(
+		cd "$dir.partial"
+		python3 -m pip download -q --only-binary :all: --python-version 3.11 "onnxruntime-gpu[cuda,cudnn]==$runtime_version"
+		echo "$cuda_sha256 " onnxruntime_gpu-*.whl | sha256sum --check --quiet
+		unzip -qj onnxruntime_gpu-*.whl '*/libonnxruntime.so.*' '*_providers_cuda.so' '*_providers_shared.so'
+		mv "libonnxruntime.so.$runtime_version" libonnxruntime.so.1
+		for file in nvidia_*.whl; do unzip -qjo "$file" '*.so*'; done
+		rm ./*.whl
+		# shellcheck disable=SC2016 # The loader expands it, so that no library path need be set.
+		patchelf --force-rpath --set-rpath '$ORIGIN' libonnxruntime_providers_cuda.so
+	)
+	mv "$dir.partial" "$dir"
 }
 
 build() {

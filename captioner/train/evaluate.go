@@ -43,7 +43,7 @@ func (e Evaluation) Run(ctx context.Context) (result Result, err error) {
 		return Result{}, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	devices, err := choose(ctx, []onnx.Device{e.Device}, scratch, e.Observer)
+	devices, err := choose(ctx, []onnx.Device{e.Device}, e.Store, scratch, e.Observer)
 	if err != nil {
 		return Result{}, err
 	}

@@ -98,11 +98,15 @@ func (r *run) install(ctx context.Context, files map[string]string) error {
 	return errors.Join(os.RemoveAll(r.folder.checkpoint()), r.close(), os.RemoveAll(string(r.folder)))
 }
 
-// choose settles each device. A graphics card that cannot run the optimiser gives way to the CPU, if it was not asked for by name.
-func choose(ctx context.Context, asked []onnx.Device, scratch string, observer Observer) ([]onnx.Device, error) {
+// choose settles each device.
+func choose(ctx context.Context, asked []onnx.Device, store *models.Store, scratch string, observer Observer) ([]onnx.Device, error) {
 	devices := slices.Clone(asked)
 	for i, device := range asked {
-		choice, err := onnx.Choose(ctx, device, func(trial onnx.Device) error { return learn.Try(ctx, scratch, trial) })
+		work := learn.Work(ctx, scratch, store.Folders().Cache)
+		choice, err := onnx.Choose(ctx, device, work)
+		if err == nil {
+			err = work.Stop()
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -95,10 +96,15 @@ func (r *run) moveTo(next Epoch) error {
 
 // learn takes the current epoch's remaining steps.
 func (r *run) learn(ctx context.Context) error {
-	epoch := &r.state.Current
 	if err := r.openStage(ctx); err != nil {
 		return err
 	}
+	err := r.takeSteps(ctx)
+	return cmp.Or(r.learner.Fetch(ctx), err) // Without the weights there must be no checkpoint, even for a cancelled run.
+}
+
+func (r *run) takeSteps(ctx context.Context) error {
+	epoch := &r.state.Current
 	r.parts[0].Rate = r.Recipe.rate(*epoch)
 	if epoch.Stage == FineTuning {
 		r.parts[1].Rate = r.Recipe.EncoderRate
@@ -119,6 +125,9 @@ func (r *run) learn(ctx context.Context) error {
 		r.Observer.Advanced(Progress{Task: Learning, Done: epoch.Steps, Total: len(batches), Epoch: *epoch, Epochs: epoch.Number - 1 + max(1, plain+critical), Left: left})
 
 		if time.Since(saved) >= checkpointEvery {
+			if err := r.learner.Fetch(ctx); err != nil {
+				return err
+			}
 			if err := r.folder.save(r.state, r.parts); err != nil {
 				return err
 			}
@@ -156,7 +165,7 @@ func (r *run) openStage(ctx context.Context) error {
 	case FineTuning:
 		r.learner.Encoder, r.learner.See = r.source.Encoder, r.pixels
 	case SelfCritical:
-		r.learner.Dropout = 0 // the captions were drawn without it
+		r.learner.Dropout, r.learner.Watched = 0, true // The captions are drawn from each step's weights, with no dropout.
 		if err = r.useEncoder(epoch.EncoderFrom); err == nil {
 			_, err = r.source.Reserve(append(picturesOf(r.corpus.validation), picturesOf(r.corpus.training)...), r.CacheLimit)
 		}

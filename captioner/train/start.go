@@ -35,7 +35,7 @@ type method interface {
 func (r *run) start(ctx context.Context, how method) error {
 	saved, err := r.openFolder(how)
 	if err == nil {
-		r.Devices, err = choose(ctx, r.Devices, r.folder.scratch(), r.Observer)
+		r.Devices, err = choose(ctx, r.Devices, r.Store, r.folder.scratch(), r.Observer)
 	}
 	if err == nil {
 		r.book, err = things.Load(r.Store.Folders())

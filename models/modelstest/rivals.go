@@ -33,7 +33,7 @@ type Rival struct {
 	// Cold is the seconds from its start to its first caption.
 	Cold float64
 
-	testing.TB
+	t       testing.TB
 	command *exec.Cmd
 	in      io.Writer
 	out     *json.Decoder
@@ -91,7 +91,7 @@ func gguf(t testing.TB, model, precision string) string {
 
 func startRival(t testing.TB, name, program string, args ...string) *Rival {
 	t.Helper()
-	r, started := &Rival{Name: name, TB: t, command: exec.CommandContext(t.Context(), program, args...)}, time.Now()
+	r, started := &Rival{Name: name, t: t, command: exec.CommandContext(t.Context(), program, args...)}, time.Now()
 	in, inErr := r.command.StdinPipe()
 	out, outErr := r.command.StdoutPipe()
 	Must(t, inErr, outErr, r.command.Start())
@@ -105,7 +105,7 @@ func startRival(t testing.TB, name, program string, args ...string) *Rival {
 func faster(rivals []*Rival) *Rival {
 	seconds := map[*Rival]float64{}
 	for _, r := range rivals {
-		for _, path := range Photos(r, 2) {
+		for _, path := range Photos(r.t, 2) {
 			seconds[r] += r.Caption(path).Seconds
 		}
 	}
@@ -117,18 +117,18 @@ const Rest = 200 * time.Millisecond
 
 // Caption has the rival caption a picture.
 func (r *Rival) Caption(path string) (lap Lap) {
-	r.Helper()
+	r.t.Helper()
 	time.Sleep(Rest)
 	_, err := fmt.Fprintln(r.in, path)
-	Must(r, err, r.out.Decode(&lap))
+	Must(r.t, err, r.out.Decode(&lap))
 	return lap
 }
 
 // Peak returns the most memory that it has held, in gigabytes.
 func (r *Rival) Peak() float64 {
-	r.Helper()
+	r.t.Helper()
 	memory, err := (&process.Process{Pid: int32(r.command.Process.Pid)}).MemoryInfo()
-	Must(r, err)
+	Must(r.t, err)
 	return float64(max(memory.HWM, memory.RSS)) / 1e9
 }
 

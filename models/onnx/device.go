@@ -1,7 +1,6 @@
 package onnx
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -50,50 +49,6 @@ func (d Device) String() string {
 		return fmt.Sprintf("%s:%d", d.Provider, d.Index)
 	}
 	return string(d.Provider)
-}
-
-// Choice is the device that Choose settled on.
-type Choice struct {
-	Device Device
-	// Reason is the graphics card's name, or why none is used. It is empty for a named device.
-	Reason string
-}
-
-// Choose calls start with the device asked for. For Auto that is a graphics
-// card if there is one, and then the CPU if the card fails. A named device
-// that fails is an error.
-func Choose(ctx context.Context, asked Device, start func(Device) error) (Choice, error) {
-	if err := Load(); err != nil {
-		return Choice{}, err
-	}
-	return choose(ctx, asked, Adapters, func(device Device) error {
-		// An absent provider shows here, before start spends time on an export.
-		options, err := newSessionOptions(Options{Device: device})
-		if err != nil {
-			return err
-		}
-		return errors.Join(options.Destroy(), start(device))
-	})
-}
-
-func choose(ctx context.Context, asked Device, adapters func() []Adapter, start func(Device) error) (Choice, error) {
-	if asked.Provider != Auto {
-		return Choice{Device: asked}, start(asked)
-	}
-	reason := "no graphics card was found"
-	switch best, found := BestAdapter(adapters()); {
-	case !found:
-	case best.Kind == Software:
-		reason = best.Name + " only imitates a graphics card, and is slower"
-	default:
-		card := Device{Provider: WebGPU}
-		err := start(card)
-		if err == nil || ctx.Err() != nil {
-			return Choice{Device: card, Reason: best.Name}, err
-		}
-		reason = fmt.Sprintf("%s failed: %v", best.Name, err)
-	}
-	return Choice{Device: Device{Provider: CPU}, Reason: reason}, start(Device{Provider: CPU})
 }
 
 func (d Device) appendTo(options *ort.SessionOptions) error {

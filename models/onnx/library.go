@@ -67,5 +67,10 @@ func libraryPath() (string, error) {
 		return "", err
 	}
 	program, err = filepath.EvalSymlinks(program)
+	// `make cuda` puts a build with CUDA, and without WebGPU, here.
+	withCUDA := filepath.Join(filepath.Dir(program), "cuda", LibraryName())
+	if _, err := os.Stat(withCUDA); err == nil {
+		return withCUDA, nil
+	}
 	return filepath.Join(filepath.Dir(program), LibraryName()), err
 }

@@ -31,11 +31,24 @@ type Signature struct {
 // Session is a loaded graph. It is safe for concurrent use.
 type Session struct {
 	signature Signature
-	onCPU     bool
+	options   Options
 
 	closing sync.RWMutex // runs hold it to read, so Close cannot free what C still uses
 	graph   *ort.DynamicAdvancedSession
+
+	// The lock on the device guards these.
+	allocator *ort.Allocator
+	residents map[*resident]bool
 }
+
+// DeviceError is a graphics card's failure in use, as when it runs out of memory.
+type DeviceError struct {
+	Device Device
+	Err    error
+}
+
+func (e *DeviceError) Error() string { return fmt.Sprintf("on %s: %v", e.Device, e.Err) }
+func (e *DeviceError) Unwrap() error { return e.Err }
 
 var errClosed = errors.New("the model is closed")
 
@@ -47,7 +60,7 @@ func Open(path string, signature Signature, options Options) (*Session, error) {
 	if err := Load(); err != nil {
 		return nil, err
 	}
-	session := &Session{signature: signature, onCPU: options.Device.Provider == CPU}
+	session := &Session{signature: signature, options: options}
 	defer session.holdDevice()()
 	settings, err := newSessionOptions(options)
 	if err != nil {
@@ -71,6 +84,7 @@ func newSessionOptions(options Options) (*ort.SessionOptions, error) {
 		settings.SetIntraOpNumThreads(options.Threads),
 		// Each session has its own threads, and idle ones that spin slow the next session.
 		settings.AddSessionConfigEntry("session.force_spinning_stop", "1"),
+		settings.AddSessionConfigEntry("session.prepack.enable_parallel", "1"),
 		// A plan is kept for every input shape seen, so memory would grow with use.
 		settings.SetMemPattern(false),
 		settings.SetCpuMemArena(!options.Frugal),
@@ -115,7 +129,9 @@ func (s *Session) Run(ctx context.Context, inputs, into Tensors) (Tensors, error
 	outputs := make(Tensors, len(out))
 	for i, name := range s.signature.Outputs {
 		var err error
-		if outputs[name], err = tensorOf(out[i]); err != nil {
+		if given, found := into[name]; found {
+			outputs[name] = given
+		} else if outputs[name], err = tensorOf(out[i]); err != nil {
 			return nil, fmt.Errorf("reading the output %s: %w", name, err)
 		}
 	}
@@ -141,6 +157,9 @@ func (s *Session) run(ctx context.Context, in, out []ort.Value) error {
 		<-terminated
 		return ctx.Err()
 	}
+	if err != nil && s.options.Device != processor {
+		return &DeviceError{s.options.Device, err}
+	}
 	return err
 }
 
@@ -155,13 +174,19 @@ func (s *Session) Close() error {
 		return nil
 	}
 	defer s.holdDevice()()
+	for kept := range s.residents {
+		kept.release()
+	}
+	if s.allocator != nil {
+		destroy(s.allocator)
+	}
 	graph := s.graph
 	s.graph = nil
 	return graph.Destroy()
 }
 
 func (s *Session) holdDevice() (release func()) {
-	if s.onCPU {
+	if s.options.Device == processor {
 		return func() {}
 	}
 	gpu.Lock()
@@ -171,7 +196,7 @@ func (s *Session) holdDevice() (release func()) {
 func bind(values []ort.Value, names []string, tensors Tensors) error {
 	for i, name := range names {
 		if tensor, given := tensors[name]; given {
-			value, err := tensor.value()
+			value, err := tensor.wrap(shapeOf(tensor.Shape))
 			if err != nil {
 				return fmt.Errorf("the tensor %s: %w", name, err)
 			}

@@ -9,11 +9,12 @@ import (
 // Element is a type that a tensor can hold.
 type Element interface{ float32 | int32 | int64 }
 
-// Tensor is a shaped view of Go memory. It needs no freeing.
+// Tensor is a shaped view of Go memory, which needs no freeing, unless it came from Session.Keep.
 type Tensor struct {
-	Shape  []int
-	floats []float32
-	wrap   func(ort.Shape) (ort.Value, error)
+	Shape    []int
+	floats   []float32
+	resident *resident
+	wrap     func(ort.Shape) (ort.Value, error)
 }
 
 // Tensors holds a graph's inputs or outputs by name.
@@ -33,12 +34,12 @@ func NewTensor[T Element](data []T, shape ...int) Tensor {
 // Floats returns the values of a float32 tensor, and nil for any other.
 func (t Tensor) Floats() []float32 { return t.floats }
 
-func (t Tensor) value() (ort.Value, error) {
-	shape := make(ort.Shape, len(t.Shape))
-	for i, size := range t.Shape {
+func shapeOf(sizes []int) ort.Shape {
+	shape := make(ort.Shape, len(sizes))
+	for i, size := range sizes {
 		shape[i] = int64(size)
 	}
-	return t.wrap(shape)
+	return shape
 }
 
 func tensorOf(value ort.Value) (Tensor, error) {

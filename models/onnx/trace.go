@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,8 @@ type Step struct {
 	Operator string
 	Provider Provider
 	Took     time.Duration
+	// OnShapes means that it gave only whole numbers, as the arithmetic of sizes does.
+	OnShapes bool
 }
 
 // IsMatrixProduct reports whether the operator multiplies matrices, where nearly all of a model's time goes.
@@ -49,8 +52,9 @@ func ReadTrace(dir string) ([]Step, error) {
 		var events []struct {
 			Microseconds int64 `json:"dur"`
 			Args         struct {
-				Operator string `json:"op_name"`
-				Provider string `json:"provider"`
+				Operator string             `json:"op_name"`
+				Provider string             `json:"provider"`
+				Outputs  []map[string][]int `json:"output_type_shape"`
 			} `json:"args"`
 		}
 		if err := json.Unmarshal(data, &events); err != nil {
@@ -58,7 +62,8 @@ func ReadTrace(dir string) ([]Step, error) {
 		}
 		for _, event := range events {
 			if name, ran := strings.CutSuffix(event.Args.Provider, "ExecutionProvider"); ran {
-				steps = append(steps, Step{event.Args.Operator, Provider(strings.ToLower(name)), time.Duration(event.Microseconds) * time.Microsecond})
+				onShapes := !slices.ContainsFunc(event.Args.Outputs, func(output map[string][]int) bool { return output["float"] != nil || output["float16"] != nil })
+				steps = append(steps, Step{event.Args.Operator, Provider(strings.ToLower(name)), time.Duration(event.Microseconds) * time.Microsecond, onShapes})
 			}
 		}
 	}

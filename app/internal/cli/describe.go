@@ -42,6 +42,9 @@ func (p *program) describeCommand() *cobra.Command {
 			if d.attention != "" && len(all) != 1 {
 				return usage(errors.New("--attention takes one picture"))
 			}
+			if d.worthSharing(all) {
+				return d.run(command, d.ahead(command.Context(), all))
+			}
 			return d.run(command, d.files(all))
 		},
 	}

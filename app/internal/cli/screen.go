@@ -83,7 +83,7 @@ func (c *capturing) sights(ctx context.Context) iter.Seq[sight] {
 			return
 		}
 		for shot, err := range shots {
-			seen := sight{&narrator.Subject{Path: string(c.target.Kind)}, err}
+			seen := sight{Subject: &narrator.Subject{Path: string(c.target.Kind)}, err: err}
 			if err == nil && shot.Paths != nil {
 				c.files(sources.Expand(ctx, shot.Paths))(yield)
 				return

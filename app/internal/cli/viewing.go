@@ -23,9 +23,10 @@ type viewing struct {
 	asJSON  bool
 
 	// load is called for the first good picture, so that a wrong path is refused at once. unload frees what it loaded.
-	load   func(ctx context.Context) error
-	unload func() error
-	view   func(ctx context.Context, subject *narrator.Subject, say func(string)) (narrator.Result, error)
+	load    func(ctx context.Context) error
+	unload  func() error
+	unready error
+	view    func(ctx context.Context, subject *narrator.Subject, say func(string)) (narrator.Result, error)
 }
 
 // errNothingNew is from a view that has nothing to say.
@@ -46,15 +47,29 @@ func (v *viewing) addFlags(command *cobra.Command) {
 type sight struct {
 	*narrator.Subject
 	err error
+	// result is nil unless it has been worked out ahead.
+	result *narrator.Result
+}
+
+func (v *viewing) sightOf(source sources.Source, oneOfMany bool) sight {
+	started := time.Now()
+	photo, err := source.Open(v.In)
+	return sight{Subject: &narrator.Subject{Path: source.Path, Picture: photo, OneOfMany: oneOfMany, Decoding: time.Since(started)}, err: err}
+}
+
+// ready loads the models, once.
+func (v *viewing) ready(ctx context.Context) error {
+	if v.unload == nil && v.unready == nil {
+		v.unready = v.load(ctx)
+	}
+	return v.unready
 }
 
 // files opens each source in its turn.
 func (v *viewing) files(all []sources.Source) iter.Seq[sight] {
 	return func(yield func(sight) bool) {
 		for _, source := range all {
-			started := time.Now()
-			photo, err := source.Open(v.In)
-			if !yield(sight{&narrator.Subject{Path: source.Path, Picture: photo, OneOfMany: len(all) > 1, Decoding: time.Since(started)}, err}) {
+			if !yield(v.sightOf(source, len(all) > 1)) {
 				return
 			}
 		}
@@ -93,11 +108,11 @@ func (v *viewing) viewAll(ctx context.Context, all iter.Seq[sight]) (outcome err
 	for source := range all {
 		var result narrator.Result
 		err := source.err
-		if err == nil {
-			if v.unload == nil {
-				if err := v.load(ctx); err != nil {
-					return errors.Join(err, v.failure(source.Path, explain(err)))
-				}
+		if source.result != nil {
+			result = *source.result
+		} else if err == nil {
+			if err := v.ready(ctx); err != nil {
+				return errors.Join(err, v.failure(source.Path, explain(err)))
 			}
 			result, err = v.view(ctx, source.Subject, say)
 		}

@@ -1,7 +1,6 @@
 package narrator
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -45,7 +44,7 @@ func Examine(ctx context.Context, folders models.Folders, found func(Finding)) {
 	chosen, _ := settings.Load(folders) // The program has said why, if these are the defaults.
 	store := models.NewStore(folders)
 	found(examineRuntime())
-	found(examineDevices(ctx, chosen.Device))
+	found(examineDevices(chosen.Device))
 	found(examineModels(store, chosen))
 	found(examineSound(ctx))
 	found(Finding{Check: "screen reader", Health: Working, Detail: readerFound(screenreader.Running(ctx))})
@@ -71,16 +70,24 @@ func examineRuntime() Finding {
 	return Finding{Check: "runtime", Health: Working, Detail: runtimeLoads}
 }
 
-func examineDevices(ctx context.Context, name string) Finding {
+func examineDevices(name string) Finding {
 	asked, err := onnx.ParseDevice(name)
-	var choice onnx.Choice
 	if err == nil {
-		choice, err = onnx.Choose(ctx, asked, func(onnx.Device) error { return nil })
+		err = onnx.Load()
+	}
+	if err == nil && asked.Provider != onnx.Auto {
+		err = onnx.Available(asked)
 	}
 	if err != nil {
 		return Finding{"devices", Failing, Trouble(err), mendDevice}
 	}
-	return Finding{Check: "devices", Health: Working, Detail: DeviceChosen(choice.Device.String(), cmp.Or(choice.Reason, asInSettings))}
+	detail := DeviceChosen(asked.String(), asInSettings)
+	if cards, why := onnx.Cards(); asked.Provider == onnx.Auto && cards == nil {
+		detail = DeviceChosen(string(onnx.CPU), why)
+	} else if asked.Provider == onnx.Auto {
+		detail = cardFound(cards[0].Reason)
+	}
+	return Finding{Check: "devices", Health: Working, Detail: detail}
 }
 
 func examineModels(store *models.Store, chosen settings.Settings) Finding {

@@ -41,12 +41,14 @@ type Subject struct {
 type engine interface {
 	Model() string
 	Device() string
+	Retreated() bool
 }
 
 // telling builds a result, and passes on each passage of its speech as soon as that is known.
 type telling struct {
 	Result
 	subject  *Subject
+	used     engine
 	say      func(passage string)
 	passages []string
 	// lead goes before the next passage.
@@ -55,9 +57,9 @@ type telling struct {
 }
 
 func (s *Subject) begin(used engine, say func(string)) *telling {
-	t := &telling{subject: s, say: say, started: time.Now(), Result: Result{
+	t := &telling{subject: s, used: used, say: say, started: time.Now(), Result: Result{
 		Source: s.Path, Kind: captioner.KindPicture, Width: s.Picture.Width, Height: s.Picture.Height,
-		Model: used.Model(), Device: used.Device(), Pictures: []Figure{}, Things: []string{},
+		Model: used.Model(), Pictures: []Figure{}, Things: []string{},
 	}}
 	if s.at = 0; s.OneOfMany {
 		t.lead = Name(s.Path) + ": "
@@ -78,6 +80,9 @@ func (t *telling) add(passage string) {
 }
 
 func (t *telling) end(between string) Result {
+	if t.Device = t.used.Device(); t.used.Retreated() {
+		t.add(retreated)
+	}
 	t.Speech = strings.Join(t.passages, between)
 	t.Milliseconds = (t.subject.Decoding + time.Since(t.started)).Milliseconds()
 	return t.Result

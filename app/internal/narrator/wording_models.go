@@ -87,6 +87,12 @@ func DeviceChosen(device, reason string) string {
 	return Sentence(tr("Using the graphics card %s", reason))
 }
 
+func cardFound(name string) string {
+	return tr("Found the graphics card %s. It is used wherever it is faster than the CPU.", name)
+}
+
+var retreated = tr("The graphics card failed, so the CPU has taken over.")
+
 // Unsorted explains why text may be taken for a picture.
 func Unsorted(err error) string {
 	return tr("%s Without it captions are unchecked, and text may be taken for a picture.", Trouble(err))

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"descry/captioner/internal/devicecheck"
+	"descry/captioner/internal/graph"
 	"descry/models/onnx"
 )
 
@@ -21,6 +22,7 @@ func main() {
 	name := flag.String("device", "webgpu", "the device to check")
 	small := flag.Bool("small", false, "use small graphs, as suits software Vulkan")
 	only := flag.String("only", "", "run only the checks with this in their names")
+	reader := flag.String("reader", "", "check the PP-OCR in this folder too")
 	flag.Parse()
 	log.SetFlags(0)
 
@@ -28,17 +30,21 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	choice, err := onnx.Choose(context.Background(), onnx.Device{Provider: onnx.Auto}, func(onnx.Device) error { return nil })
-	if err != nil {
+	if err := onnx.Load(); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("Auto would choose %s: %s. The CPU has %d cores.\n", choice.Device, choice.Reason, runtime.NumCPU())
+	adapter, _ := onnx.BestAdapter(onnx.Adapters())
+	fmt.Printf("The graphics card is %q, and the CPU has %d cores.\n", adapter.Name, runtime.NumCPU())
 	sizes := devicecheck.Full()
 	if *small {
 		sizes = devicecheck.Small()
 	}
 	passed, failed := 0, 0
-	for _, check := range sizes.Checks() {
+	checks := sizes.Checks()
+	if *reader != "" {
+		checks = append(checks, devicecheck.Reader(*reader))
+	}
+	for _, check := range checks {
 		if !strings.Contains(check.Name, *only) {
 			continue
 		}
@@ -60,16 +66,16 @@ func run(ctx context.Context, check devicecheck.Check, device onnx.Device) (err 
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	finding, err := check.Compare(ctx, dir, device)
+	finding, err := check.Compare(ctx, dir, device, graph.TargetFor(device))
 	if err != nil {
 		return err
 	}
 	there, thereErr := check.Time(ctx, dir, device)
 	here, hereErr := check.Time(ctx, dir, onnx.Device{Provider: onnx.CPU})
-	fmt.Printf("%s: %v on %s, %v on the CPU; error %.1e; %d matrix products there, %d elsewhere; left to the CPU: %v.\n",
+	fmt.Printf("%s: %v on %s, %v on the CPU; error %.1e; %d matrix products there; %d operators elsewhere, besides these for shapes: %v.\n",
 		check.Name, there.Round(time.Millisecond), device, here.Round(time.Millisecond), finding.Error, finding.Products, len(finding.Strays), finding.OnCPU)
 	if !finding.Passed() {
-		err = fmt.Errorf("the error must be at most %.0e, with no matrix product elsewhere: %v", devicecheck.Tolerance, finding.Strays)
+		err = fmt.Errorf("the error must be at most %.0e, with only shapes worked out elsewhere: %v", finding.Tolerance(), finding.Strays)
 	}
 	return errors.Join(err, thereErr, hereErr)
 }

@@ -75,6 +75,7 @@ func (s Sizes) Checks() []Check {
 		{"SmolVLM, a caption with beam 3", s.caption(3)},
 		{"SigLIP, sorting a picture", s.sort},
 		{"ResNet, a picture", encode(eye)},
+		{"GoogLeNet, a picture", encode(encoder.GoogLeNet(s.ImageSize))},
 		{"Masked convolution, a caption", decode(convolution)},
 		{"Show and Tell, a caption", decode(lstm)},
 		{"Masked convolution, a training step", s.step(convolution, nil)},
@@ -100,7 +101,7 @@ func (s Sizes) caption(rows int) opener {
 		if err := s.SmolVLM.Export(ctx, dir, target, weights); err != nil {
 			return trial{}, err
 		}
-		graphs, err := smolvlm.OpenGraphs(dir, s.SmolVLM, options)
+		graphs, err := smolvlm.OpenGraphs(dir, s.SmolVLM, target, options)
 		pixels := noise(int(3 * s.SmolVLM.Vision.ImageSize * s.SmolVLM.Vision.ImageSize))
 		return trial{close: func() error { return graphs.Close() }, run: func() ([]float32, error) {
 			const promptWords = 30 // which takes even the small prompt past graph.SafeQueries
@@ -112,7 +113,12 @@ func (s Sizes) caption(rows int) opener {
 			if err != nil {
 				return nil, err
 			}
-			return dictate(ctx, graphs.Continue(slices.Concat(picture, words), s.Tokens), rows, s.Tokens)
+			decoder := graphs.Continue(slices.Concat(picture, words), int(s.SmolVLM.PictureTokens()), s.Tokens)
+			defer decoder.Free()
+			if _, err := decoder.Start(ctx); err != nil { // so that the next start is from the picture's cache, as a question's is
+				return nil, err
+			}
+			return dictate(ctx, decoder, rows, s.Tokens)
 		}}, err
 	}
 }
@@ -187,7 +193,6 @@ func decode(model trained.Description) opener {
 	}
 }
 
-// step returns Adam's first moments, which hold the gradients.
 func (s Sizes) step(model trained.Description, tuned *encoder.Encoder) opener {
 	return func(ctx context.Context, dir string, _ graph.Target, options onnx.Options) (trial, error) {
 		lists, size := [][]graph.Parameter{model.Parameters()}, int(model.Cells*model.Channels)
@@ -206,15 +211,10 @@ func (s Sizes) step(model trained.Description, tuned *encoder.Encoder) opener {
 			}
 			part.Rate, learner.Parts = 1e-5, append(learner.Parts, part)
 		}
-		batch := s.Batch()
-		return trial{close: learner.Close, run: func() ([]float32, error) {
-			_, err := learner.Step(ctx, batch, 1)
-			return learner.Parts[len(lists)-1].First, err
-		}}, learner.Open(ctx, []onnx.Device{options.Device})
+		return lesson(ctx, learner, s.Batch(), options.Device)
 	}
 }
 
-// adapt returns Adam's first moments too.
 func (s Sizes) adapt(ctx context.Context, dir string, _ graph.Target, options onnx.Options) (trial, error) {
 	course := &smolvlm.Course{Config: s.SmolVLM, Script: smolvlm.RandomScript(), Adapter: graph.Adapter{Rank: 8, Scale: 2}, Base: weights}
 	part, err := learn.NewParameters(course.AdapterParameters(course.Adapter), weights)
@@ -227,10 +227,15 @@ func (s Sizes) adapt(ctx context.Context, dir string, _ graph.Target, options on
 		Course: course, Parts: []*learn.Parameters{part}, Clip: 5, Memory: 0.9, Dir: dir, TraceDir: options.TraceDir,
 		See: func(context.Context, []int) ([]float32, error) { return seen, nil },
 	}
-	return trial{close: learner.Close, run: func() ([]float32, error) {
-		_, err := learner.Step(ctx, s.Batch()[:2], 1)
-		return part.First, err
-	}}, learner.Open(ctx, []onnx.Device{options.Device})
+	return lesson(ctx, learner, s.Batch()[:2], options.Device)
+}
+
+// lesson gives Adam's first moments, which hold the gradients.
+func lesson(ctx context.Context, learner *learn.Learner, batch []learn.Lesson, device onnx.Device) (trial, error) {
+	return trial{close: learner.Close, fetch: func() error { return learner.Fetch(ctx) }, run: func() ([]float32, error) {
+		_, err := learner.Step(ctx, batch, 1)
+		return learner.Parts[len(learner.Parts)-1].First, err
+	}}, learner.Open(ctx, []onnx.Device{device})
 }
 
 // Batch returns five seeded captions for each picture.

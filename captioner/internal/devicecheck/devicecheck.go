@@ -23,31 +23,36 @@ type Check struct {
 }
 
 type trial struct {
-	run   func() ([]float32, error)
-	close func() error
+	run func() ([]float32, error)
+	// fetch, if set, fills in the result from the device.
+	close, fetch func() error
 }
 
 // Finding is how a device did.
 type Finding struct {
 	// Error is the length of the difference from the CPU's result, over the length of that result.
 	Error float64
-	// Products counts the matrix products, and Strays lists those that ran somewhere else.
+	// Half means that the graphs were for a half-precision cache.
+	Half bool
+	// Products counts the matrix products, and Strays lists what ran somewhere else, but for the arithmetic of shapes.
 	Products int
 	Strays   []string
-	// OnCPU lists the kinds of other operator that the CPU had to run.
+	// OnCPU lists the operators of that arithmetic.
 	OnCPU []string
 }
 
 // Tolerance allows for sums in another order, through many layers.
-const Tolerance = 1e-3
+func (f Finding) Tolerance() float64 { return map[bool]float64{false: 1e-3, true: 1e-2}[f.Half] }
 
-// Passed reports whether the device agreed with the CPU, and ran every matrix product itself.
-func (f Finding) Passed() bool { return f.Error <= Tolerance && f.Products > 0 && len(f.Strays) == 0 }
+// Passed reports whether the device agreed with the CPU, and ran every matrix product and all else but shapes itself.
+func (f Finding) Passed() bool {
+	return f.Error <= f.Tolerance() && f.Products > 0 && len(f.Strays) == 0
+}
 
 var cpu = onnx.Device{Provider: onnx.CPU}
 
-// Compare runs the device's graphs there, and the float32 ones on the CPU. It writes in dir.
-func (c Check) Compare(ctx context.Context, dir string, device onnx.Device) (finding Finding, err error) {
+// Compare runs a target's graphs on a device, and the float32 ones on the CPU. It writes in dir.
+func (c Check) Compare(ctx context.Context, dir string, device onnx.Device, target graph.Target) (finding Finding, err error) {
 	traces, err := os.MkdirTemp(dir, "trace")
 	if err != nil {
 		return Finding{}, err
@@ -56,14 +61,14 @@ func (c Check) Compare(ctx context.Context, dir string, device onnx.Device) (fin
 	if err != nil {
 		return Finding{}, err
 	}
-	got, _, err := c.try(ctx, dir, graph.TargetFor(device), onnx.Options{Device: device, TraceDir: traces}, 1)
+	got, _, err := c.try(ctx, dir, target, onnx.Options{Device: device, TraceDir: traces}, 1)
 	if err != nil {
 		return Finding{}, err
 	}
 	steps, err := onnx.ReadTrace(traces)
 	for _, step := range steps {
 		switch elsewhere := step.Provider != device.Provider; {
-		case step.IsMatrixProduct() && elsewhere:
+		case elsewhere && (step.IsMatrixProduct() || !step.OnShapes):
 			finding.Strays = append(finding.Strays, step.Operator)
 		case step.IsMatrixProduct():
 			finding.Products++
@@ -71,7 +76,7 @@ func (c Check) Compare(ctx context.Context, dir string, device onnx.Device) (fin
 			finding.OnCPU = append(finding.OnCPU, step.Operator)
 		}
 	}
-	finding.Error = RelativeError(got, want)
+	finding.Error, finding.Half = RelativeError(got, want), target.CachePrecision() == onnx.Half
 	return finding, err
 }
 
@@ -97,6 +102,9 @@ func (c Check) try(ctx context.Context, dir string, target graph.Target, options
 		started := time.Now()
 		result, err = opened.run()
 		times = append(times, time.Since(started))
+	}
+	if opened.fetch != nil && err == nil {
+		err = opened.fetch()
 	}
 	return result, times, errors.Join(err, opened.close(), os.RemoveAll(dir))
 }

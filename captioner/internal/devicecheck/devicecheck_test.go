@@ -1,21 +1,30 @@
 package devicecheck
 
 import (
+	"path/filepath"
 	"testing"
 
+	"descry/captioner/internal/graph"
+	"descry/captioner/internal/ocr"
 	"descry/models/modelstest"
 )
 
-func TestWebGPUAgreesWithTheCPUAndRunsEveryMatrixProduct(t *testing.T) {
+func TestWebGPUAgreesWithTheCPUAndLeavesItOnlyShapes(t *testing.T) {
 	device := modelstest.SoftwareVulkan(t)
-	for _, check := range Small().Checks() {
+	for _, check := range append(Small().Checks(), Reader(filepath.Dir(modelstest.File(t, modelstest.Reader, ocr.DetectorFile)))) {
 		t.Run(check.Name, func(t *testing.T) {
-			finding, err := check.Compare(t.Context(), t.TempDir(), device)
+			finding, err := check.Compare(t.Context(), t.TempDir(), device, graph.GPU)
 			if err != nil || !finding.Passed() {
 				t.Errorf("%+v, %v", finding, err)
 			}
 			t.Logf("%+v", finding)
 		})
+	}
+}
+
+func TestTheGraphsForCUDAAgreeToo(t *testing.T) {
+	if finding, err := Small().Checks()[1].Compare(t.Context(), t.TempDir(), modelstest.SoftwareVulkan(t), graph.CUDA); err != nil || !finding.Passed() {
+		t.Errorf("%+v, %v", finding, err)
 	}
 }
 

@@ -50,6 +50,9 @@ func (v *Value) MatMul(other *Value) *Value {
 }
 
 func (v *Value) cast(kind Type) *Value {
+	if v.kind == kind {
+		return v
+	}
 	return v.graph.add(&node{operator: "Cast", inputs: []*Value{v}, attributes: attributes{"to": int(kind)}}, kind, v.Shape)[0]
 }
 

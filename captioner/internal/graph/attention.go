@@ -11,7 +11,7 @@ const SafeQueries = 31
 // queries, keys and values side by side: [batch, length, 3 × width].
 func (v *Value) SelfAttention(heads Dim) *Value {
 	g, parts := v.graph, v.Split(-1, 3)
-	if g.target.fused() && g.target != GPU { // see SafeQueries
+	if g.target.fused() && !g.target.ForCard() { // see SafeQueries
 		fused := &node{domain: microsoft, operator: "MultiHeadAttention", inputs: parts, attributes: attributes{"num_heads": int(heads)}}
 		return g.add(fused, Float32, parts[0].Shape)[0]
 	}
@@ -71,13 +71,14 @@ func (v *Value) CausalAttention(heads Heads, rotary Rotary, past Past) *Value {
 
 // attend replaces Keys and Values by ones that include v. That takes a fused operator on every target.
 func (c *Cache) attend(v *Value, heads Heads, rotary Rotary) *Value {
+	kind := v.graph.CacheType()
 	outputs := v.graph.add(&node{
 		domain: microsoft, operator: "GroupQueryAttention",
-		inputs:     []*Value{v, nil, nil, c.Keys, c.Values, c.Last, c.Total, rotary.cos, rotary.sin},
+		inputs:     []*Value{v.cast(kind), nil, nil, c.Keys, c.Values, c.Last, c.Total, rotary.cos.cast(kind), rotary.sin.cast(kind)},
 		attributes: attributes{"num_heads": int(heads.Query), "kv_num_heads": int(heads.KeyValue), "do_rotary": 1},
-	}, Float32, v.Shape.with(-1, heads.Query*heads.Size), c.Keys.Shape, c.Values.Shape)
+	}, kind, v.Shape.with(-1, heads.Query*heads.Size), c.Keys.Shape, c.Values.Shape)
 	c.Keys, c.Values = outputs[1], outputs[2]
-	return outputs[0]
+	return outputs[0].cast(Float32)
 }
 
 // Fork is used twice, in plain operators: for an opening of fixed length, and then for several continuations of it, laid end to end.

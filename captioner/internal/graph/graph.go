@@ -46,6 +46,7 @@ type Graph struct {
 	parameters []*Value
 	frozen     map[string]*Value
 	adapter    Adapter
+	hadamard   *Value
 }
 
 // Value is a tensor in a graph.

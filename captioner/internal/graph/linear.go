@@ -8,6 +8,8 @@ type Projection struct {
 	Name string
 	Out  Dim
 	Bias bool
+	// Even means that the input is already spread, and its tokens are alike in size, so that one scale serves them all.
+	Even bool
 }
 
 // Linear applies projections to the last axis, as one matrix product, and
@@ -26,7 +28,7 @@ func (v *Value) Linear(projections ...Projection) *Value {
 			bias = append(bias, g.load(p.Name+".bias", p.Out)...)
 		}
 	}
-	product := v.timesTransposed(weights)
+	product := v.timesTransposed(weights, projections[0].Even)
 	if bias == nil {
 		return product
 	}
@@ -51,15 +53,19 @@ func (v *Value) learnedLinear(projections []Projection) *Value {
 	return Concat(-1, results...)
 }
 
-// manyRows is where a plain 8-bit product starts to beat the blocked one.
+// manyRows is where spreading costs more than it is worth: only a vision tower has so many, and it does well without.
 const manyRows = 128
 
-func (v *Value) timesTransposed(weights matrix) *Value {
+func (v *Value) timesTransposed(weights matrix, even bool) *Value {
 	g := v.graph
 	rows, _ := v.Shape[:len(v.Shape)-1].factors()
 	switch {
+	case g.target == CPU && even:
+		return v.evenProduct(weights)
 	case g.target == CPU && rows >= manyRows:
 		return v.perTokenProduct(weights)
+	case g.target == CPU && weights.columns%BlockSize == 0:
+		return v.Spread().perTokenProduct(matrix{SpreadRows(weights.values), weights.rows, weights.columns})
 	case g.target.quantised() && weights.columns%BlockSize == 0:
 		return v.blockProduct(weights)
 	default:

@@ -35,7 +35,7 @@ func quantise(values []float32, group int) (rounded []int8, scales []float32) {
 	return rounded, scales
 }
 
-// blockProduct suits a few tokens at a time, where reading the weights is the cost.
+// blockProduct has 8-bit weights and float32 products, which suits a graphics card.
 func (v *Value) blockProduct(weights matrix) *Value {
 	g, rows, blocks := v.graph, Dim(weights.rows), Dim(weights.columns/BlockSize)
 	rounded, scales := quantise(weights.values, BlockSize)
@@ -44,27 +44,31 @@ func (v *Value) blockProduct(weights matrix) *Value {
 		unsigned[i] += byteZero
 	}
 	with := attributes{"K": weights.columns, "N": weights.rows, "bits": 8, "block_size": BlockSize}
-	if g.target == CPU {
-		with["accuracy_level"] = 4 // round the activations to 8 bits too
-	}
 	inputs := []*Value{v, Constant(g, unsigned, rows, blocks, BlockSize), Constant(g, scales, rows, blocks)}
 	return g.add(&node{domain: microsoft, operator: "MatMulNBits", inputs: inputs, attributes: with}, Float32, v.Shape.with(-1, rows))[0]
 }
 
-// perTokenProduct suits many tokens at once. Each token has its own scale,
-// because a few are far larger than the rest and one scale would flatten those.
+// byColumn returns weights as an 8-bit product takes them, and a scale for each output.
+func (g *Graph) byColumn(weights matrix) (bytes, scales *Value) {
+	rounded, each := quantise(weights.values, weights.columns)
+	return Constant(g, transposed(rounded, weights.rows), Dim(weights.columns), Dim(weights.rows)), Constant(g, each, Dim(weights.rows))
+}
+
+// evenProduct multiplies in 8 bits, with one scale for all tokens.
+func (v *Value) evenProduct(weights matrix) *Value {
+	bytes, scales := v.graph.byColumn(weights)
+	return v.graph.add(&node{domain: microsoft, operator: "DynamicQuantizeMatMul", inputs: []*Value{v, bytes, scales}}, Float32, v.Shape.with(-1, Dim(weights.rows)))[0]
+}
+
+// perTokenProduct gives each token its own scale, because a few are far larger than the rest and one scale would flatten those.
 func (v *Value) perTokenProduct(weights matrix) *Value {
-	g, rows := v.graph, Dim(weights.rows)
-	rounded, scales := quantise(weights.values, weights.columns)
-	one, zero := g.Scalar(1), Constant(g, []uint8{byteZero})
-
-	peak := v.reduce("ReduceMax", -1).binary("Max", v.reduce("ReduceMin", -1).unary("Neg"))
-	scale := peak.Scale(1.0/byteRange).binary("Max", g.Scalar(1e-8))
-	tokens := g.add(&node{operator: "QuantizeLinear", inputs: []*Value{v.Div(scale), one, zero}}, Uint8, v.Shape)[0]
-
-	inputs := []*Value{tokens, Constant(g, transposed(rounded, weights.rows), v.Shape.Last(), rows), one, Constant(g, scales, rows), zero}
-	product := g.add(&node{domain: microsoft, operator: "MatMulIntegerToFloat", inputs: inputs}, Float32, v.Shape.with(-1, rows))[0]
-	return product.Mul(scale)
+	g := v.graph
+	unit, zero := g.Scalar(1.0/byteRange), Constant(g, []uint8{byteZero})
+	peak := v.reduce("ReduceMax", -1).binary("Max", v.reduce("ReduceMin", -1).Scale(-1)).Shift(1e-8)
+	tokens := g.add(&node{operator: "QuantizeLinear", inputs: []*Value{v.Div(peak), unit, zero}}, Uint8, v.Shape)[0]
+	bytes, scales := g.byColumn(weights)
+	product := &node{domain: microsoft, operator: "MatMulIntegerToFloat", inputs: []*Value{tokens, bytes, unit, scales, zero}}
+	return g.add(product, Float32, v.Shape.with(-1, Dim(weights.rows)))[0].Mul(peak)
 }
 
 // halved stores values at half precision.

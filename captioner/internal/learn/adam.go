@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"path/filepath"
 	"runtime"
@@ -115,32 +116,28 @@ func (v *vectors) sumOfSquares(ctx context.Context, values []float32) (sum float
 	return sum, err
 }
 
-// update takes one step, in place. It cannot be cancelled, since half a step could not be resumed.
-func (v *vectors) update(ctx context.Context, p *Parameters, gradient []float32, clip, memory float64) error {
+// advance counts an update, and returns Adam's numbers for it.
+func (p *Parameters) advance(clip, memory float64) onnx.Tensors {
 	p.Updates++
 	updates := float64(p.Updates)
 	correction := math.Sqrt(1 - math.Pow(beta2, updates))
 	number := func(value float64) onnx.Tensor { return onnx.NewTensor([]float32{float32(value)}, 1) }
-	return v.inPieces(len(gradient), func(_ int, cut func([]float32) onnx.Tensor) error {
-		_, err := v.adam.Run(context.WithoutCancel(ctx), onnx.Tensors{
-			"gradient": cut(gradient), "first": cut(p.First), "second": cut(p.Second), "weights": cut(p.Weights), "average": cut(p.Average),
-			"clip": number(clip), "epsilon": number(epsilon * correction),
-			"rate":   number(p.Rate * correction / (1 - math.Pow(beta1, updates))),
-			"memory": number(min(memory, updates/(updates+9))), // a young average forgets its random start quickly
-		}, onnx.Tensors{"new_first": cut(p.First), "new_second": cut(p.Second), "new_weights": cut(p.Weights), "new_average": cut(p.Average)})
-		return err
-	})
+	return onnx.Tensors{
+		"clip": number(clip), "epsilon": number(epsilon * correction),
+		"rate":   number(p.Rate * correction / (1 - math.Pow(beta1, updates))),
+		"memory": number(min(memory, updates/(updates+9))), // a young average forgets its random start quickly
+	}
 }
 
-// Try reports whether a device can run the optimiser. It writes graphs in dir.
-func Try(ctx context.Context, dir string, device onnx.Device) error {
-	v, err := openVectors(ctx, dir, device)
-	if err != nil {
+// update takes one step, in place.
+func (v *vectors) update(ctx context.Context, p *Parameters, gradient []float32, numbers onnx.Tensors) error {
+	return v.inPieces(len(gradient), func(_ int, cut func([]float32) onnx.Tensor) error {
+		inputs, into := maps.Clone(numbers), onnx.Tensors{}
+		inputs["gradient"] = cut(gradient)
+		for name, values := range p.stored() {
+			inputs[name], into["new_"+name] = cut(values), cut(values)
+		}
+		_, err := v.adam.Run(ctx, inputs, into)
 		return err
-	}
-	sum, err := v.sumOfSquares(ctx, []float32{3, 4})
-	if err == nil && sum != 25 {
-		err = errors.New("its arithmetic is wrong")
-	}
-	return errors.Join(err, v.close())
+	})
 }

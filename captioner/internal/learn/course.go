@@ -11,7 +11,10 @@ import (
 // openCourse gives every replica the same file, since it holds the whole base model.
 func (l *Learner) openCourse(ctx context.Context) error {
 	path := filepath.Join(l.Dir, "course.onnx")
-	signature, err := graph.Write(ctx, path, graph.Plain, l.Course.Base, l.Course.Build)
+	signature, err := graph.Write(ctx, path, graph.Plain, l.Course.Base, func(g *graph.Graph) {
+		l.Course.Build(g)
+		l.suit(g)
+	})
 	if err != nil {
 		return err
 	}
@@ -26,7 +29,7 @@ func (l *Learner) openCourse(ctx context.Context) error {
 	return nil
 }
 
-func (r *replica) runCourse(ctx context.Context, lesson Lesson, gradients [][]float32) (float64, error) {
+func (r *replica) runCourse(ctx context.Context, lesson Lesson, adding bool) (float64, error) {
 	picture, err := r.See(ctx, []int{lesson.Picture})
 	if err != nil {
 		return 0, err
@@ -35,5 +38,5 @@ func (r *replica) runCourse(ctx context.Context, lesson Lesson, gradients [][]fl
 	for i, sentence := range lesson.Sentences {
 		answers[i], weights[i] = sentence.Tokens, sentence.Weight
 	}
-	return r.differentiate(ctx, r.graphs[0], r.Course.Inputs(picture, answers, weights), gradients)
+	return r.differentiate(ctx, r.graphs[0], r.Course.Inputs(picture, answers, weights), adding)
 }

@@ -51,6 +51,11 @@ func pictures(size int) func(context.Context, []int) ([]float32, error) {
 
 func start(t *testing.T, l *Learner, replicas int) *Learner {
 	t.Helper()
+	return startOn(t, l, slices.Repeat([]onnx.Device{modelstest.CPU(t).Device}, replicas)...)
+}
+
+func startOn(t *testing.T, l *Learner, devices ...onnx.Device) *Learner {
+	t.Helper()
 	lists, size := [][]graph.Parameter{l.Model.Parameters()}, l.Model.Cells*l.Model.Channels
 	if l.Encoder != nil {
 		lists, size = append(lists, l.Encoder.Parameters), 3*l.Encoder.Size*l.Encoder.Size
@@ -61,7 +66,7 @@ func start(t *testing.T, l *Learner, replicas int) *Learner {
 		part.Rate, l.Parts = 0.01, append(l.Parts, part)
 	}
 	l.See, l.Dir = pictures(int(size)), t.TempDir()
-	modelstest.Must(t, l.Open(t.Context(), slices.Repeat([]onnx.Device{modelstest.CPU(t).Device}, replicas)))
+	modelstest.Must(t, l.Open(t.Context(), devices))
 	t.Cleanup(func() { modelstest.Must(t, l.Close()) })
 	return l
 }

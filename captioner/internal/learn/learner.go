@@ -33,9 +33,13 @@ type Learner struct {
 	Dropout, Clip, Memory float64
 	// Dir is for the graphs' files, and TraceDir is as in onnx.Options.
 	Dir, TraceDir string
+	// Watched keeps Parts up to date after every step, with no need to Fetch.
+	Watched bool
 
 	replicas []*replica
 	vectors  *vectors
+	// card is nil unless the vectors stay on one.
+	card *card
 }
 
 // Open makes a replica on each device. The first also runs the optimiser.
@@ -46,9 +50,12 @@ func (l *Learner) Open(ctx context.Context, devices []onnx.Device) (err error) {
 	}
 	for number, device := range devices {
 		options := onnx.Options{Device: device, Threads: threads, TraceDir: l.TraceDir}
-		l.replicas = append(l.replicas, &replica{Learner: l, number: number, options: options, graphs: map[int]*lossGraph{}})
+		l.replicas = append(l.replicas, &replica{Learner: l, number: number, options: options, graphs: map[int]*lossGraph{}, atOnce: l.picturesAtOnce()})
 	}
-	if l.vectors, err = openVectors(ctx, l.Dir, devices[0]); err == nil && l.Course != nil {
+	if l.vectors, err = openVectors(ctx, l.Dir, devices[0]); err == nil && l.fitsCard(devices) {
+		err = l.openCard(ctx, devices[0])
+	}
+	if err == nil && l.Course != nil {
 		err = l.openCourse(ctx)
 	}
 	return err
@@ -60,6 +67,9 @@ func (l *Learner) Close() error {
 		return nil
 	}
 	err := l.vectors.close()
+	if l.card != nil {
+		err = errors.Join(err, l.card.copier.Close())
+	}
 	for _, one := range l.replicas {
 		err = errors.Join(err, one.close())
 	}
@@ -78,7 +88,7 @@ func (l *Learner) picturesAtOnce() int {
 }
 
 // Gradients shares a batch among the replicas. It returns the loss, and a
-// gradient for each part, which holds until the next call. The seed is dropout's.
+// gradient for each part, which holds until the next call and is absent if it stays on a card. The seed is dropout's.
 func (l *Learner) Gradients(ctx context.Context, batch []Lesson, seed uint64) (loss float64, gradients [][]float32, err error) {
 	busy := l.replicas[:min(len(l.replicas), len(batch))]
 	losses := make([]float64, len(busy))
@@ -112,8 +122,13 @@ func (l *Learner) Step(ctx context.Context, batch []Lesson, seed uint64) (float6
 		return 0, err
 	}
 	var squares float64
-	for _, gradient := range gradients {
-		sum, err := l.vectors.sumOfSquares(ctx, gradient)
+	for i := range l.Parts {
+		var sum float64
+		if l.card != nil {
+			sum, err = l.card.sumOfSquares(ctx, i)
+		} else {
+			sum, err = l.vectors.sumOfSquares(ctx, gradients[i])
+		}
 		if err != nil {
 			return 0, err
 		}
@@ -122,8 +137,14 @@ func (l *Learner) Step(ctx context.Context, batch []Lesson, seed uint64) (float6
 	if math.IsNaN(loss+squares) || math.IsInf(loss+squares, 0) {
 		return 0, ErrNotANumber
 	}
+	ctx = context.WithoutCancel(ctx) // Half a step could not be resumed.
 	for i, part := range l.Parts {
-		if err := l.vectors.update(ctx, part, gradients[i], min(1, l.Clip/math.Sqrt(squares)), l.Memory); err != nil {
+		if numbers := part.advance(min(1, l.Clip/math.Sqrt(squares)), l.Memory); l.card != nil {
+			err = l.card.update(ctx, i, part, numbers)
+		} else {
+			err = l.vectors.update(ctx, part, gradients[i], numbers)
+		}
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -15,9 +15,9 @@ import (
 // replica computes gradients on one device.
 type replica struct {
 	*Learner
-	number  int
-	options onnx.Options
-	graphs  map[int]*lossGraph // by length, or under zero if one graph takes any
+	number, atOnce int
+	options        onnx.Options
+	graphs         map[int]*lossGraph // by length, or under zero if one graph takes any
 
 	total, part [][]float32 // gradients, for each of the learner's Parts
 	masks       []float32
@@ -59,6 +59,7 @@ func (l *Learner) build(g *graph.Graph, fixedLength int) (masks int) {
 	loss := logits.CrossEntropy(g.Input("targets", graph.Int32, tokens, 1), g.Input("weights", graph.Float32, tokens, 1))
 	g.Output("loss", loss)
 	g.Differentiate(loss)
+	l.suit(g)
 	return masks
 }
 
@@ -80,21 +81,14 @@ func (r *replica) graphFor(ctx context.Context, length int) (*lossGraph, error) 
 	return r.graphs[length], nil
 }
 
-// learn leaves the lessons' gradients in total, and returns their loss.
+// learn leaves the lessons' gradients in total, and returns their loss. A graphics card that fails gets fewer pictures at once.
 func (r *replica) learn(ctx context.Context, lessons []Lesson, seed uint64) (loss float64, err error) {
-	for i, few := range slices.Collect(slices.Chunk(lessons, r.picturesAtOnce())) {
-		into := &r.total
-		if i > 0 {
-			into = &r.part
-		}
-		for _, part := range r.Parts[len(*into):] {
-			*into = append(*into, make([]float32, len(part.Weights)))
-		}
-		share, err := r.run(ctx, few, seed, *into)
-		if err == nil && i > 0 {
-			err = r.add(ctx, r.total, r.part)
-		}
-		if err != nil {
+	for i, few := range slices.Collect(slices.Chunk(lessons, r.atOnce)) {
+		share, err := r.run(ctx, few, seed, i > 0)
+		if cardFailed(err) && len(few) > 1 {
+			r.atOnce = (len(few) + 1) / 2
+			return r.learn(ctx, lessons, seed)
+		} else if err != nil {
 			return 0, err
 		}
 		loss += share
@@ -102,9 +96,9 @@ func (r *replica) learn(ctx context.Context, lessons []Lesson, seed uint64) (los
 	return loss, nil
 }
 
-func (r *replica) run(ctx context.Context, lessons []Lesson, seed uint64, gradients [][]float32) (float64, error) {
+func (r *replica) run(ctx context.Context, lessons []Lesson, seed uint64, adding bool) (float64, error) {
 	if r.Course != nil {
-		return r.runCourse(ctx, lessons[0], gradients)
+		return r.runCourse(ctx, lessons[0], adding)
 	}
 	laid := layOut(lessons, r.Model.Network().EndToEnd())
 	loss, err := r.graphFor(ctx, laid.length)
@@ -122,21 +116,49 @@ func (r *replica) run(ctx context.Context, lessons []Lesson, seed uint64, gradie
 		laid.mask(mask, r.Model.Width, r.Dropout, seed+uint64(site))
 		inputs[maskName(site)] = onnx.NewTensor(mask, len(laid.owners), laid.length, r.Model.Width)
 	}
-	return r.differentiate(ctx, loss, inputs, gradients)
+	return r.differentiate(ctx, loss, inputs, adding)
 }
 
-// differentiate adds the weights to some inputs, and runs a graph on them.
-func (r *replica) differentiate(ctx context.Context, loss *lossGraph, inputs onnx.Tensors, gradients [][]float32) (float64, error) {
-	into := onnx.Tensors{}
-	for i, part := range r.Parts {
-		maps.Copy(inputs, part.Tensors(part.Weights, ""))
-		maps.Copy(into, part.Tensors(gradients[i], graph.GradientName("")))
+// differentiate runs a graph on the weights and some inputs. Its gradients start the total, or are added to it.
+func (r *replica) differentiate(ctx context.Context, loss *lossGraph, inputs onnx.Tensors, adding bool) (float64, error) {
+	run := r.differentiateInMemory
+	if r.card != nil {
+		run = r.card.differentiate
 	}
-	outputs, err := loss.Run(ctx, inputs, into)
+	outputs, err := run(ctx, loss.Session, inputs, adding)
 	if err != nil {
 		return 0, err
 	}
 	return float64(outputs["loss"].Floats()[0]), nil
+}
+
+func (r *replica) differentiateInMemory(ctx context.Context, loss *onnx.Session, inputs onnx.Tensors, adding bool) (onnx.Tensors, error) {
+	gradients, into := &r.total, onnx.Tensors{}
+	if adding {
+		gradients = &r.part
+	}
+	for i, part := range r.Parts {
+		if i == len(*gradients) {
+			*gradients = append(*gradients, make([]float32, len(part.Weights)))
+		}
+		maps.Copy(inputs, part.Tensors(part.Weights, ""))
+		maps.Copy(into, part.Tensors((*gradients)[i], graph.GradientName("")))
+	}
+	outputs, err := loss.Run(ctx, inputs, into)
+	if err == nil && adding {
+		err = r.add(ctx, r.total, r.part)
+	}
+	return outputs, err
+}
+
+// suit fits a differentiated graph to the devices, and to where the weights are kept.
+func (l *Learner) suit(g *graph.Graph) {
+	if slices.ContainsFunc(l.replicas, func(r *replica) bool { return r.options.Device.Provider == onnx.WebGPU }) {
+		g.SpellOutLogSoftmax()
+	}
+	for i := 0; i < len(l.Parts) && l.card != nil; i++ {
+		g.Join(joinedName(i), l.Parts[i].List)
+	}
 }
 
 func (r *replica) see(ctx context.Context, lessons []Lesson, inputs onnx.Tensors) error {

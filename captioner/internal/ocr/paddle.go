@@ -239,11 +239,3 @@ func spell(letters []letter) (cell Cell) {
 	cell.Text = strings.Join(words, " ")
 	return cell
 }
-
-// Try runs both networks, since a graphics card shows its faults only then.
-func (p *Paddle) Try(ctx context.Context) error {
-	blank := image.NewNRGBA(image.Rect(0, 0, 2*stride, 2*stride))
-	_, detectErr := p.ink(ctx, blank)
-	_, recogniseErr := p.recognise(ctx, blank, strip{complex(stride, stride), 1, stride, stride})
-	return errors.Join(detectErr, recogniseErr)
-}

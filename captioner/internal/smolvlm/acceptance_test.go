@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/disintegration/imaging"
 
@@ -18,16 +17,6 @@ import (
 	"descry/models/modelstest"
 	"descry/models/onnx"
 )
-
-type peerCaptions map[string]struct {
-	Tokens  []int
-	Seconds float64
-}
-
-func askTransformers(t testing.TB, model string, paths []string) peerCaptions {
-	t.Helper()
-	return modelstest.Peer[peerCaptions](t, "smolvlm_greedy.py", append([]string{filepath.Dir(modelstest.File(t, model, "config.json"))}, paths...)...)
-}
 
 // A reference that has been deleted is made again.
 func TestAcceptanceOfTheExportsOnTwentyPhotos(t *testing.T) {
@@ -44,14 +33,12 @@ func TestAcceptanceOfTheExportsOnTwentyPhotos(t *testing.T) {
 
 func makeReference(t *testing.T, model string, photos []string) {
 	t.Helper()
-	var squares, lines []string
-	for i, path := range photos {
-		squares = append(squares, filepath.Join(t.TempDir(), stem(path)+".png"))
-		modelstest.Must(t, imaging.Save(imaging.Resize(open(t, path), 512, 512, imaging.Lanczos), squares[i]))
-	}
-	found := askTransformers(t, model, squares)
+	var lines []string
+	reference := modelstest.Transformers(t, model)
 	for _, path := range photos {
-		lines = append(lines, fmt.Sprintf("%q: %s", stem(path), strings.ReplaceAll(fmt.Sprint(found[stem(path)].Tokens), " ", ", ")))
+		square := filepath.Join(t.TempDir(), "square.png") // so that both see the same pixels
+		modelstest.Must(t, imaging.Save(imaging.Resize(open(t, path), 512, 512, imaging.Lanczos), square))
+		lines = append(lines, fmt.Sprintf("%q: %s", stem(path), strings.ReplaceAll(fmt.Sprint(reference.Caption(square).Tokens), " ", ", ")))
 	}
 	modelstest.Write(t, referenceFile(model), "{\n"+strings.Join(lines, ",\n")+"\n}\n")
 }
@@ -75,29 +62,5 @@ func TestAcceptanceOfTheRealModelOnSoftwareVulkan(t *testing.T) {
 	}
 	if t.Log(products); len(products) != 1 || products[onnx.WebGPU] == 0 {
 		t.Error("a matrix product ran elsewhere")
-	}
-}
-
-func BenchmarkGreedyCaption(b *testing.B) {
-	photos, model := modelstest.Photos(b, 10), export(b, models.DefaultCaptioner, graph.CPU, modelstest.CPU(b))
-	greedy(b, model, photos[0])
-	var ours, theirs, ourTokens, theirTokens float64
-	for b.Loop() {
-		started := time.Now()
-		for _, path := range photos {
-			_, tokens := greedy(b, model, path)
-			ourTokens += float64(len(tokens))
-		}
-		ours += time.Since(started).Seconds()
-		for _, caption := range askTransformers(b, models.DefaultCaptioner, photos) {
-			theirs, theirTokens = theirs+caption.Seconds, theirTokens+float64(len(caption.Tokens))
-		}
-	}
-	captions := float64(b.N * len(photos))
-	for unit, value := range map[string]float64{
-		"ns/op": 0, "descry-s": ours / captions, "transformers-s": theirs / captions, "times-as-fast": theirs / ours,
-		"descry-tokens": ourTokens / captions, "transformers-tokens": theirTokens / captions,
-	} {
-		b.ReportMetric(value, unit)
 	}
 }

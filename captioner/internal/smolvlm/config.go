@@ -32,6 +32,9 @@ type TextConfig struct {
 	Layers       int       `json:"num_hidden_layers"`
 	Epsilon      float32   `json:"rms_norm_eps"`
 	RotaryBase   float64   `json:"rope_theta"`
+
+	// spread is true while a decoder is built from spreadWeights.
+	spread bool
 }
 
 // ReadConfig reads a config.json, and refuses sizes that no such model has.

@@ -12,7 +12,7 @@ import (
 )
 
 // ExportVersion must go up whenever Export would write something else, so that stored exports are made again.
-const ExportVersion = 1
+const ExportVersion = 2
 
 // Manual is a page on the inputs and outputs of an export.
 //
@@ -23,6 +23,7 @@ const (
 	visionFile    = "vision.onnx"
 	embeddingFile = "embedding.onnx"
 	decoderFile   = "decoder.onnx"
+	moverFile     = "mover.onnx"
 	adaptedFile   = "adapted.onnx"
 )
 
@@ -38,7 +39,10 @@ func cacheNames(tensor int) (past, present string) {
 }
 
 func (c TextConfig) decoderSignature() onnx.Signature {
-	signature := onnx.Signature{Inputs: []string{"embeddings", "last", "total"}, Outputs: []string{"logits"}}
+	return c.withCache(onnx.Signature{Inputs: []string{"embeddings", "last", "total"}, Outputs: []string{"logits"}})
+}
+
+func (c TextConfig) withCache(signature onnx.Signature) onnx.Signature {
 	for tensor := range 2 * c.Layers {
 		past, present := cacheNames(tensor)
 		signature.Inputs, signature.Outputs = append(signature.Inputs, past), append(signature.Outputs, present)
@@ -46,21 +50,30 @@ func (c TextConfig) decoderSignature() onnx.Signature {
 	return signature
 }
 
-// Export writes the model's three graphs into dir.
+// Export writes the model's graphs into dir.
 func (c Config) Export(ctx context.Context, dir string, target graph.Target, weights graph.Weights) error {
-	for file, build := range map[string]func(*graph.Graph){
-		visionFile: c.buildVision, embeddingFile: c.Text.buildEmbedding, decoderFile: c.Text.buildDecoder,
-	} {
+	builds := map[string]func(*graph.Graph){visionFile: c.buildVision, embeddingFile: c.Text.buildEmbedding}
+	if target.ForCard() {
+		builds[moverFile] = c.Text.buildMover
+	}
+	for file, build := range builds {
 		if _, err := graph.Write(ctx, filepath.Join(dir, file), target, weights, build); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.Text.writeDecoder(ctx, filepath.Join(dir, decoderFile), target, weights)
 }
 
 // ExportAdapted writes a second decoder into dir, from weights with an adapter merged in.
 func (c Config) ExportAdapted(ctx context.Context, dir string, target graph.Target, merged graph.Weights) error {
-	_, err := graph.Write(ctx, filepath.Join(dir, adaptedFile), target, merged, c.Text.buildDecoder)
+	return c.Text.writeDecoder(ctx, filepath.Join(dir, adaptedFile), target, merged)
+}
+
+func (c TextConfig) writeDecoder(ctx context.Context, path string, target graph.Target, weights graph.Weights) error {
+	if c.spread = target == graph.CPU && c.Width%graph.BlockSize == 0 && c.HeadSize%graph.BlockSize == 0; c.spread {
+		weights = spreadWeights{weights}
+	}
+	_, err := graph.Write(ctx, path, target, weights, c.buildDecoder)
 	return err
 }
 
@@ -83,7 +96,7 @@ func (c TextConfig) buildDecoder(g *graph.Graph) {
 	last, total := g.Input("last", graph.Int32, batch), g.Input("total", graph.Int32, 1)
 	past := func(tensor int) *graph.Value {
 		name, _ := cacheNames(tensor)
-		return g.Input(name, graph.Float32, batch, c.KeyHeads, g.Symbol("capacity"), c.HeadSize)
+		return g.Input(name, g.CacheType(), batch, c.KeyHeads, g.Symbol("capacity"), c.HeadSize)
 	}
 	caches := make([]*graph.Cache, c.Layers)
 	for n := range caches {

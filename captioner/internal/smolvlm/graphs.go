@@ -5,33 +5,42 @@ import (
 	"errors"
 	"path/filepath"
 
+	"golang.org/x/sync/errgroup"
+
 	"descry/captioner/internal/graph"
 	"descry/models/onnx"
 )
 
 // Graphs is an export, loaded. It deals in numbers; Model adds pictures and words.
 type Graphs struct {
-	config                     Config
-	vision, embedding, decoder *onnx.Session
-	tokensAtOnce               int
+	config                            Config
+	vision, embedding, decoder, mover *onnx.Session
+	keeper                            keeper
+	tokensAtOnce                      int
 }
 
-// OpenGraphs loads what Export wrote into dir.
-func OpenGraphs(dir string, config Config, options onnx.Options) (*Graphs, error) {
+// OpenGraphs loads what Export wrote into dir, for a target.
+func OpenGraphs(dir string, config Config, target graph.Target, options onnx.Options) (*Graphs, error) {
 	g := &Graphs{config: config, tokensAtOnce: maxPositions}
-	if options.Device.Provider != onnx.CPU {
-		g.tokensAtOnce = graph.SafeQueries
+	var loading errgroup.Group
+	load := func(into **onnx.Session, file string, signature onnx.Signature, options onnx.Options) {
+		loading.Go(func() (err error) {
+			*into, err = onnx.Open(filepath.Join(dir, file), signature, options)
+			return err
+		})
 	}
+	load(&g.vision, visionFile, visionSignature, options)
+	load(&g.decoder, decoderFile, config.Text.decoderSignature(), options)
 	// A few rows of a mapped table cost nothing to read, and the whole would cost a GPU much to hold.
-	lookUp := onnx.Options{Device: onnx.Device{Provider: onnx.CPU}, Threads: 1}
-	var err error
-	if g.vision, err = onnx.Open(filepath.Join(dir, visionFile), visionSignature, options); err == nil {
-		if g.embedding, err = onnx.Open(filepath.Join(dir, embeddingFile), embeddingSignature, lookUp); err == nil {
-			g.decoder, err = onnx.Open(filepath.Join(dir, decoderFile), config.Text.decoderSignature(), options)
-		}
+	load(&g.embedding, embeddingFile, embeddingSignature, onnx.Options{Device: onnx.Device{Provider: onnx.CPU}, Threads: 1})
+	if options.Device.Keeps() {
+		load(&g.mover, moverFile, config.Text.moverSignature(), options)
 	}
-	if err != nil {
+	if err := loading.Wait(); err != nil {
 		return nil, errors.Join(err, g.Close())
+	}
+	if g.keeper = (inMemory{config.Text}); g.mover != nil {
+		g.keeper, g.tokensAtOnce = onCard{config.Text, g.mover, target.CachePrecision()}, graph.SafeQueries
 	}
 	return g, nil
 }
@@ -45,7 +54,7 @@ func OpenVision(dir string, config Config, options onnx.Options) (_ *Graphs, err
 
 // Close frees the graphs.
 func (g *Graphs) Close() error {
-	return errors.Join(g.vision.Close(), g.embedding.Close(), g.decoder.Close())
+	return errors.Join(g.vision.Close(), g.embedding.Close(), g.decoder.Close(), g.mover.Close())
 }
 
 // See returns the picture tokens for pixels of shape [3, size, size].

@@ -31,11 +31,14 @@ func (c TextConfig) Decode(g *graph.Graph, x *graph.Value, past func(layer int) 
 	heads := graph.Heads{Query: c.Heads, KeyValue: c.KeyHeads, Size: c.HeadSize}
 	rotary := g.Rotary(maxPositions, c.HeadSize, c.RotaryBase)
 	queries, keys := c.Heads*c.HeadSize, c.KeyHeads*c.HeadSize
+	if c.spread {
+		x = x.Spread()
+	}
 
 	for n := range c.Layers {
 		layer := fmt.Sprintf("model.text_model.layers.%d.", n)
 		to := func(name string, out graph.Dim) graph.Projection {
-			return graph.Projection{Name: layer + name, Out: out}
+			return graph.Projection{Name: layer + name, Out: out, Even: c.spread && name != "mlp.down_proj"}
 		}
 		x = x.Add(x.RMSNorm(layer+"input_layernorm", c.Epsilon).
 			Linear(to("self_attn.q_proj", queries), to("self_attn.k_proj", keys), to("self_attn.v_proj", keys)).
@@ -51,5 +54,5 @@ func (c TextConfig) Decode(g *graph.Graph, x *graph.Value, past func(layer int) 
 
 // Logits turns states [batch, length, width] into scores [batch, length, vocabulary].
 func (c TextConfig) Logits(states *graph.Value) *graph.Value {
-	return states.RMSNorm("model.text_model.norm", c.Epsilon).Linear(graph.Projection{Name: "lm_head", Out: c.Vocabulary})
+	return states.RMSNorm("model.text_model.norm", c.Epsilon).Linear(graph.Projection{Name: "lm_head", Out: c.Vocabulary, Even: c.spread})
 }

@@ -27,7 +27,7 @@ func export(t testing.TB, name string, target graph.Target, options onnx.Options
 	modelstest.Must(t, configErr, err, checkpoint.With(filepath.Join(files, "model.safetensors"), func(weights *checkpoint.File) error {
 		return config.Export(t.Context(), dir, target, weights)
 	}))
-	graphs, err := OpenGraphs(dir, config, options)
+	graphs, err := OpenGraphs(dir, config, target, options)
 	modelstest.Must(t, err)
 	t.Cleanup(func() { modelstest.Must(t, graphs.Close()) })
 	model, err := NewModel(graphs, tokenizer)
@@ -100,13 +100,13 @@ func TestABeamsCacheStaysWithItsSentence(t *testing.T) {
 	config.Vision.ImageSize, config.Vision.PatchSize, config.Vision.Width = 16, 16, 8
 	config.Text = TextConfig{Vocabulary: 12, Width: 64, Intermediate: 64, Heads: 4, KeyHeads: 2, HeadSize: 16, Layers: 2, Epsilon: 1e-5, RotaryBase: 100}
 	modelstest.Must(t, config.Export(t.Context(), dir, graph.Float, checkpoint.Random(1)))
-	graphs, err := OpenGraphs(dir, config, modelstest.CPU(t))
+	graphs, err := OpenGraphs(dir, config, graph.Float, modelstest.CPU(t))
 	modelstest.Must(t, err)
 	defer func() { modelstest.Must(t, graphs.Close()) }()
 	continuing := func(tokens []int) search.Decoder {
 		prompt, err := graphs.Embed(t.Context(), append([]int{1, 2, 3}, tokens...))
 		modelstest.Must(t, err)
-		return graphs.Continue(prompt, 8)
+		return graphs.Continue(prompt, 0, 8)
 	}
 
 	found, err := search.Run(t.Context(), continuing(nil), search.Beam(search.Options{Width: 5, End: -1, MaxTokens: 8}))

@@ -37,7 +37,9 @@ func (t *Talk) Adapted(ctx context.Context) (_ *Talk, err error) {
 		return t, nil
 	}
 	if t.opening.cache == nil {
-		_, err = t.model.continueFrom(t.opening, nil, 0).Start(ctx)
+		reading := t.model.continueFrom(t.opening, nil, 0)
+		defer reading.Free()
+		_, err = reading.Start(ctx)
 	}
 	return &Talk{t.model.adapted, t.opening}, err
 }
@@ -55,6 +57,7 @@ func (t *Talk) Sentence(ctx context.Context, width int) ([]search.Hypothesis, er
 	if err != nil {
 		return nil, err
 	}
+	defer decoder.Free()
 	return search.Run(ctx, oneSentence{decoder, t.model}, search.Beam(search.Options{Width: width, End: t.model.end, MaxTokens: mostTokens, Grace: grace}))
 }
 
@@ -91,6 +94,7 @@ func (t *Talk) Reply(ctx context.Context, question string, width, maxTokens int)
 	if err != nil {
 		return nil, err
 	}
+	defer decoder.Free()
 	return search.Run(ctx, decoder, search.Beam(search.Options{Width: width, End: t.model.end, MaxTokens: maxTokens}))
 }
 
@@ -101,6 +105,7 @@ func (t *Talk) Assent(ctx context.Context, question string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
+	defer decoder.Free()
 	logits, err := decoder.Start(ctx)
 	if err != nil {
 		return 0, err
@@ -118,7 +123,7 @@ func (t *Talk) Assent(ctx context.Context, question string) (float64, error) {
 	return 0, search.ErrNotANumber
 }
 
-func (t *Talk) ask(ctx context.Context, question string, maxTokens int) (search.Decoder, error) {
+func (t *Talk) ask(ctx context.Context, question string, maxTokens int) (*Decoding, error) {
 	m := t.model
 	tokens := m.question(question)
 	if len(t.opening.embeddings)/int(m.config.Text.Width)+len(tokens)+maxTokens > maxPositions {
