@@ -41,7 +41,8 @@ func (v timedVoice) Synthesise(ctx context.Context, text string, rate speech.Rat
 
 // described is one run of the console program.
 type described struct {
-	seconds, gigabytes float64
+	// busy is the seconds of all cores together.
+	busy, gigabytes float64
 	// each has every picture's own seconds, and arrivals when its line came.
 	each, arrivals []float64
 }
@@ -59,7 +60,7 @@ func describeTimed(b *testing.B, args ...string) (run described) {
 	}
 	modelstest.Must(b, command.Wait())
 	usage, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
-	run.seconds, run.gigabytes = time.Since(started).Seconds(), float64(usage.Maxrss)*1024/1e9
+	run.busy, run.gigabytes = (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), float64(usage.Maxrss)*1024/1e9
 	return run
 }
 
@@ -121,7 +122,7 @@ func BenchmarkAThousandPhotos(b *testing.B) {
 	newDesktop(b, allModels...)
 	for b.Loop() {
 		hundred, thousand := describeTimed(b, modelstest.Photos(b, 100)...), describeTimed(b, slices.Repeat(modelstest.Photos(b, 100), 10)...)
-		b.Logf("100 take %.0f s in %.2f GB, and 1,000 take %.0f s in %.2f GB", hundred.seconds, hundred.gigabytes, thousand.seconds, thousand.gigabytes)
+		b.Logf("100 take %.0f core-seconds in %.2f GB, and 1,000 take %.0f in %.2f GB", hundred.busy, hundred.gigabytes, thousand.busy, thousand.gigabytes)
 	}
 }
 
