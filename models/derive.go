@@ -9,6 +9,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Key names files that can be made again from a model.
@@ -80,11 +83,18 @@ func vouchedFor(dir, stamp string) bool {
 
 func checksums(dir string) (map[string]string, error) {
 	entries, err := os.ReadDir(dir)
-	sums := map[string]string{}
-	for _, entry := range entries {
-		if name := entry.Name(); err == nil && name != receiptName {
-			_, sums[name], err = checksum(filepath.Join(dir, name), crc32.NewIEEE())
-		}
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == receiptName })
+	each, sums := make([]string, len(entries)), map[string]string{}
+	var summing errgroup.Group
+	for i, entry := range entries {
+		summing.Go(func() (err error) {
+			_, each[i], err = checksum(filepath.Join(dir, entry.Name()), crc32.NewIEEE())
+			return err
+		})
+	}
+	err = errors.Join(err, summing.Wait())
+	for i, entry := range entries {
+		sums[entry.Name()] = each[i]
 	}
 	return sums, err
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
@@ -149,7 +150,7 @@ func checksum(path string, digest hash.Hash) (size int64, sum string, err error)
 	if err != nil {
 		return 0, "", err
 	}
-	size, err = io.Copy(digest, file)
+	size, err = io.Copy(digest, bufio.NewReaderSize(struct{ io.Reader }{file}, 1<<18)) // The file would choose a small buffer.
 	return size, hex.EncodeToString(digest.Sum(nil)), errors.Join(err, file.Close())
 }
 

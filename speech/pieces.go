@@ -29,6 +29,30 @@ func pieces(text string) iter.Seq[string] {
 	}
 }
 
+// phraseStart is where a reader might take a breath.
+var phraseStart = regexp.MustCompile(`[,;:] | (with|in|on|at|and|is|are|next|near|by|sitting|standing|holding) `)
+
+// promptly is pieces with a long first one cut at a phrase, since a natural voice takes a tenth of a piece's length to make it.
+func promptly(text string) iter.Seq[string] {
+	const shortest, worthCutting = 6, 30 // bytes
+	return func(yield func(string) bool) {
+		first := true
+		for piece := range pieces(text) {
+			if first && len(piece) >= worthCutting {
+				if at := phraseStart.FindStringIndex(piece[shortest : len(piece)-shortest]); at != nil {
+					if !yield(piece[:shortest+at[0]] + ",") {
+						return
+					}
+					piece = strings.TrimLeft(piece[shortest+at[0]:], ",;: ")
+				}
+			}
+			if first = false; !yield(piece) {
+				return
+			}
+		}
+	}
+}
+
 var clauseEnd = regexp.MustCompile(`[,;:.!?]+["'”’)]* `)
 
 func firstPiece(text string) string {

@@ -139,6 +139,9 @@ func (p *piper) Synthesise(ctx context.Context, text string, rate Rate) (Sound, 
 		return nil, err
 	}
 	pause := make(Sound, SampleRate/10)
+	if strings.HasSuffix(text, ",") { // The voice leaves enough of its own.
+		pause = nil
+	}
 	return append(resampled(outputs["output"].Floats(), p.settings.Audio.SampleRate), pause...).atRate(rate), nil
 }
 

@@ -3,6 +3,7 @@ package speech
 import (
 	"context"
 	"errors"
+	"iter"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -67,7 +68,7 @@ func (s *Speaker) stream(ctx context.Context, text string, play func(context.Con
 	ready := make(chan Sound, 1)
 	group.Go(func() error {
 		defer close(ready)
-		for piece := range pieces(text) {
+		for piece := range s.cut(text) {
 			sound, err := s.synthesise(ctx, piece)
 			if err != nil {
 				return err
@@ -89,6 +90,16 @@ func (s *Speaker) stream(ctx context.Context, text string, play func(context.Con
 		return nil
 	})
 	return group.Wait()
+}
+
+// cut starts with a short piece only for a voice that needs one, and at a rate at which that lasts until the next is made.
+func (s *Speaker) cut(text string) iter.Seq[string] {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.voice == nil || s.voice == (ESpeak{}) || s.rate > 2 {
+		return pieces(text)
+	}
+	return promptly(text)
 }
 
 // synthesise falls back to espeak-ng, since a plain voice is better than silence.

@@ -100,3 +100,16 @@ func TestAFailingVoiceGivesWayToESpeak(t *testing.T) {
 		t.Errorf("%v of sound, %v", sound.Duration(), err)
 	}
 }
+
+func TestOnlyALongFirstSentenceIsCutForAPromptStart(t *testing.T) {
+	for text, want := range map[string][]string{
+		"A kitchen with white cabinets and a stove. A door is open on the left of it.": {"A kitchen,", "with white cabinets and a stove.", "A door is open on the left of it."},
+		"I'm not sure: A dog runs along a beach.":                                      {"I'm not sure,", "A dog runs along a beach."},
+		"A cat on a bed.":                    {"A cat on a bed."},
+		"The total comes to 1,250.00 today.": {"The total comes to 1,250.00 today."},
+	} {
+		if got := slices.Collect(promptly(text)); !slices.Equal(got, want) {
+			t.Errorf("%q, want %q", got, want)
+		}
+	}
+}
