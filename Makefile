@@ -26,8 +26,9 @@ setup:
 console: setup
 	env go build -o bin/ ./app/cmd/descry
 
+# A blinking caret would repaint the whole window, which is costly with no graphics card.
 build: console
-	env go build -o bin/ ./app/cmd/descry-desktop
+	env go build -tags no_animations -o bin/ ./app/cmd/descry-desktop
 
 cuda:
 	@$(SETUP) cuda

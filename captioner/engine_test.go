@@ -55,9 +55,3 @@ func TestTheCPUReadsOnFromTheRowAtWhichACardFails(t *testing.T) {
 		t.Errorf("%q, %v", got, err)
 	}
 }
-
-type readerRows struct{ *Reader }
-
-func (r readerRows) Read(ctx context.Context, photo *image.NRGBA, effort ocr.Effort, found func(ocr.Row) bool) error {
-	return r.rows(ctx, photo, effort, found)
-}

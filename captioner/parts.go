@@ -69,6 +69,12 @@ type Figure struct {
 	Caption Caption
 }
 
+// Stretch is one part of a long picture. Number counts from 1 to Of, from the left or the top.
+type Stretch struct {
+	Figure
+	Number, Of int
+}
+
 // Line is a row of text, as it was read.
 type Line struct {
 	// Text has a tab between the cells of a row.

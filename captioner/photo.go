@@ -17,11 +17,20 @@ func (s *Scene) describePicture(ctx context.Context, request Request, give func(
 	if !s.giveFlaw(func(flaw Part) bool { flawed = true; return give(flaw) }, genre != sorter.Drawing || !s.drawn()) {
 		return nil
 	}
-	caption, err := s.Caption(ctx, request)
-	if caption.Unsorted, caption.Unsure = s.sorted.likeness == nil, caption.Unsure || flawed; err != nil || !give(caption) {
-		return err
+	var caption Caption
+	if s.stretches() != nil {
+		if wanted, err := s.giveStretches(ctx, request, give); !wanted {
+			return err
+		}
+		genre = sorter.Lettered // A glance at the whole would be too coarse to find writing.
+	} else {
+		var err error
+		caption, err = s.Caption(ctx, request)
+		if caption.Unsorted, caption.Unsure = s.sorted.likeness == nil, caption.Unsure || flawed; err != nil || !give(caption) {
+			return err
+		}
 	}
-	if request.Full {
+	if request.Full && s.stretches() == nil {
 		if err := s.giveDetails(ctx, request, give); err != nil {
 			return err
 		}

@@ -76,8 +76,10 @@ func (r *Reader) current() (ocr.Reader, onnx.Device) {
 	return r.engine, r.device
 }
 
-// rows reads a picture. If auto's graphics card fails, the CPU goes on from the next row.
-func (r *Reader) rows(ctx context.Context, photo *image.NRGBA, effort ocr.Effort, found func(ocr.Row) bool) error {
+// readerRows is an ocr.Reader. If auto's graphics card fails, the CPU goes on from the next row.
+type readerRows struct{ *Reader }
+
+func (r readerRows) Read(ctx context.Context, photo *image.NRGBA, effort ocr.Effort, found func(ocr.Row) bool) error {
 	for given := 0; ; {
 		engine, _ := r.current()
 		seen := 0
@@ -156,6 +158,6 @@ func closeEngine(engine ocr.Reader) error {
 
 // Read yields a Blank, or else each Line in reading order as it is ready, and then any Flaw and the Gaps. An error is the last thing yielded.
 func (r *Reader) Read(ctx context.Context, photo image.Image) iter.Seq2[Part, error] {
-	scene := &Scene{picture: picture.Flatten(photo), reader: func(context.Context) (*Reader, error) { return r, nil }}
+	scene := &Scene{picture: picture.Flatten(photo), given: givenText(photo), reader: func(context.Context) (*Reader, error) { return r, nil }}
 	return scene.Read(ctx)
 }

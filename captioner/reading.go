@@ -11,6 +11,7 @@ import (
 	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/page"
 	"descry/captioner/internal/phrase"
+	"descry/captioner/picture"
 )
 
 // Read is as Reader.Read, and reads nothing twice.
@@ -53,12 +54,28 @@ func (s *Scene) readWith(ctx context.Context, effort ocr.Effort, found func(ocr.
 	if err != nil {
 		return nil, false, err
 	}
-	whole = true
-	err = reader.rows(ctx, s.picture, effort, func(row ocr.Row) bool {
+	engine := ocr.Reader(readerRows{reader})
+	if whole = true; s.given != nil {
+		engine = ocr.Given{Cells: s.given, Other: engine, IsBlank: isBlank}
+	}
+	err = engine.Read(ctx, s.picture, effort, func(row ocr.Row) bool {
 		rows, whole = append(rows, row), found(row)
 		return whole
 	})
 	return rows, whole && err == nil, err
+}
+
+func givenText(photo image.Image) (cells []ocr.Cell) {
+	lettered, _ := photo.(picture.Lettered)
+	for _, line := range lettered.Lines {
+		cells = append(cells, ocr.Cell{Text: line.Text, Box: line.Box, Place: line.Box, Confidence: 1, Weakest: 1})
+	}
+	return cells
+}
+
+func isBlank(pixels *image.NRGBA) bool {
+	surface, _ := appearance.SurfaceOf(pixels)
+	return surface != appearance.Varied
 }
 
 func always(ocr.Row) bool { return true }

@@ -9,6 +9,7 @@ import (
 
 	"descry/captioner/internal/appearance"
 	"descry/captioner/internal/check"
+	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/page"
 	"descry/captioner/internal/sorter"
 	"descry/captioner/picture"
@@ -29,6 +30,8 @@ type Scene struct {
 	sorted   sorting
 	likeness sorter.Likeness
 	vectors  []float32
+	// given is the text that came with the picture.
+	given []ocr.Cell
 	// page is what has been read, and studied means that it is all.
 	page    page.Page
 	studied bool
@@ -52,7 +55,7 @@ var errNoPixels = errors.New("the picture has no pixels")
 // Look starts on a picture. The work is done when the scene is first asked for something.
 func (c *Captioner) Look(photo image.Image) *Scene {
 	return &Scene{
-		captioner: c, reader: c.reader, picture: picture.Flatten(photo),
+		captioner: c, reader: c.reader, picture: picture.Flatten(photo), given: givenText(photo),
 		drafts: map[Request][]draft{}, chances: map[string]float64{}, figures: map[image.Rectangle]*Scene{},
 	}
 }
@@ -98,6 +101,7 @@ func (s *Scene) parts(produce func(give func(Part) bool) error) iter.Seq2[Part, 
 // Describe yields the parts of a description as they are ready. An error is the last thing yielded.
 //
 // A blank picture gives a Blank. A picture gives any Flaw, a Caption, any Details and any Writing.
+// A long one, such as a panorama, gives a Stretch for each part in place of the Caption and Details.
 // Text gives any Flaw, a Document and the Gaps; if it is mixed, a Figure for each picture follows.
 func (s *Scene) Describe(ctx context.Context, request Request) iter.Seq2[Part, error] {
 	return s.parts(func(give func(Part) bool) error {

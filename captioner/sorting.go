@@ -54,13 +54,13 @@ func (s *Scene) blank() (Blank, bool) {
 func (s *Scene) drawn() bool { return appearance.Evenness(s.picture) > pagedEvenness }
 
 func (s *Scene) sort(ctx context.Context) (found sorting, err error) {
-	var isBlank bool
-	if found.blank, isBlank = s.blank(); isBlank {
+	var empty bool
+	if found.blank, empty = s.blank(); empty {
 		found.kind = KindBlank
 		return found, nil
 	}
 	lead, evenness := 0.0, appearance.Evenness(s.picture)
-	if found.likeness, err = s.liken(ctx); err != nil {
+	if found.likeness, err = s.likenInParts(ctx); err != nil {
 		return found, err
 	}
 	if found.likeness != nil {

@@ -102,7 +102,7 @@ cuda() {
 }
 
 build() {
-	packages ca-certificates gcc libc6-dev pkg-config espeak-ng tesseract-ocr libasound2-dev libasound2-plugins libvulkan1 libgl1-mesa-dri \
+	packages ca-certificates gcc libc6-dev pkg-config espeak-ng tesseract-ocr librsvg2-bin fonts-dejavu-core libasound2-dev libasound2-plugins libvulkan1 libgl1-mesa-dri \
 		libgl1-mesa-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev xclip wl-clipboard
 	go_toolchain
 	runtime

@@ -10,6 +10,9 @@ import (
 
 // Flatten returns an opaque picture. Transparent artwork gets a backdrop that it stands out from.
 func Flatten(source image.Image) *image.NRGBA {
+	if lettered, is := source.(Lettered); is {
+		source = lettered.NRGBA
+	}
 	artwork, ok := source.(*image.NRGBA)
 	if !ok || artwork.Rect.Min != (image.Point{}) || len(artwork.Pix) != 4*artwork.Rect.Dx()*artwork.Rect.Dy() {
 		artwork = imaging.Clone(withFullPalette(source))

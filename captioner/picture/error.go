@@ -15,6 +15,11 @@ const (
 	Damaged       Cause = "cut off or damaged"
 	TooManyBytes  Cause = "too many bytes"
 	TooManyPixels Cause = "too many pixels"
+	TooManyPages  Cause = "too many pages"
+	NoSuchPage    Cause = "no such page"
+	Locked        Cause = "locked with a password"
+	TooSlow       Cause = "too slow to draw"
+	NoProgram     Cause = "the program that draws it is not installed"
 )
 
 // Error is a fault in a file's content.
@@ -24,6 +29,8 @@ type Error struct {
 	Format string
 	// Width and Height are what the header claims, for TooManyPixels.
 	Width, Height int
+	// Pages is how many there are, for NoSuchPage.
+	Pages int
 }
 
 func (e *Error) Error() string {

@@ -14,26 +14,45 @@ import (
 
 	"github.com/bep/imagemeta"
 	"github.com/gabriel-vasile/mimetype"
+	"github.com/gen2brain/avif"
+	"github.com/gen2brain/heic"
 	bmp "github.com/jsummers/gobmp"
+	ico "github.com/sergeymakinen/go-ico"
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
 )
 
+// format has decode, or else open.
 type format struct {
-	name     string
+	name string
+	// header is nil where the metadata gives the size sooner.
 	header   func(io.Reader) (image.Config, error)
 	decode   func(io.Reader) (image.Image, error)
-	metadata imagemeta.ImageFormat // zero if the format has no EXIF
+	metadata imagemeta.ImageFormat // zero if the format has none
+	// orientation, if set, overrules EXIF's.
+	orientation func(content) orientation
+
+	open  func(c content, page int) (*Picture, error)
+	pages func(content) (int, error)
 }
+
+// The HEIC decoder turns its pictures itself.
+var heif = format{name: "HEIC", decode: heic.Decode, metadata: imagemeta.HEIF, orientation: func(content) orientation { return upright }}
 
 // formats is by media type.
 var formats = map[string]format{
-	"image/jpeg": {"JPEG", jpeg.DecodeConfig, jpeg.Decode, imagemeta.JPEG},
-	"image/png":  {"PNG", png.DecodeConfig, png.Decode, imagemeta.PNG},
-	"image/gif":  {"GIF", gif.DecodeConfig, gif.Decode, 0},
-	"image/webp": {"WebP", webp.DecodeConfig, decodeStillWebP, imagemeta.WebP},
-	"image/bmp":  {"BMP", bmp.DecodeConfig, decodeWholeBMP, 0},
-	"image/tiff": {"TIFF", tiff.DecodeConfig, tiff.Decode, imagemeta.TIFF},
+	"image/jpeg":      {name: "JPEG", header: jpeg.DecodeConfig, decode: jpeg.Decode, metadata: imagemeta.JPEG},
+	"image/png":       {name: "PNG", header: png.DecodeConfig, decode: png.Decode, metadata: imagemeta.PNG},
+	"image/gif":       {name: "GIF", header: gif.DecodeConfig, decode: gif.Decode, metadata: imagemeta.GIF},
+	"image/webp":      {name: "WebP", header: webp.DecodeConfig, decode: decodeWebP, metadata: imagemeta.WebP},
+	"image/bmp":       {name: "BMP", header: bmp.DecodeConfig, decode: decodeWholeBMP},
+	"image/x-icon":    {name: "icon", header: ico.DecodeConfig, decode: ico.Decode},
+	"image/avif":      {name: "AVIF", decode: avif.Decode, metadata: imagemeta.AVIF, orientation: avifOrientation},
+	"image/tiff":      {name: "TIFF", open: openTIFF, pages: countTIFF},
+	"image/svg+xml":   {name: "SVG", open: openSVG},
+	"application/pdf": {name: "PDF", open: openPDF, pages: countPDF},
+
+	"image/heic": heif, "image/heif": heif, "image/heic-sequence": heif, "image/heif-sequence": heif,
 }
 
 // The detector's own rule for BMP leaves out the oldest header, of 12 bytes.
@@ -43,17 +62,22 @@ func init() {
 	}, "image/bmp", ".bmp")
 }
 
-func identify(content io.Reader) (format, error) {
-	detected, err := mimetype.DetectReader(content)
+func identify(c content) (format, error) {
+	if c.size == 0 {
+		return format{}, &Error{Cause: Empty}
+	}
+	detected, err := mimetype.DetectReader(c.reader())
 	if err != nil {
 		return format{}, err
 	}
 	for kind := detected; kind != nil; kind = kind.Parent() { // an animated PNG is a PNG
-		if known, found := formats[kind.String()]; found {
+		if known, found := formats[kind.String()]; found && c.size > MaxBytes {
+			return format{}, &Error{Cause: TooManyBytes, Format: known.name}
+		} else if found {
 			return known, nil
 		}
 	}
-	if strings.HasPrefix(detected.String(), "image/") || detected.Is("application/pdf") {
+	if strings.HasPrefix(detected.String(), "image/") {
 		return format{}, &Error{Cause: OtherFormat, Format: strings.ToUpper(strings.TrimPrefix(detected.Extension(), "."))}
 	}
 	return format{}, &Error{Cause: NotAPicture}
@@ -72,17 +96,17 @@ func MayBePicture(path string) bool {
 	return err == nil && strings.HasPrefix(detected.String(), "image/")
 }
 
-// decodeStillWebP names animation, which the decoder would report as damage.
-func decodeStillWebP(content io.Reader) (image.Image, error) {
-	const animationFlag = 2
-	var header [21]byte
-	if _, err := io.ReadFull(content, header[:]); err != nil {
-		return nil, err
+func (f format) config(c content) (imagemeta.ImageConfig, error) {
+	found, err := imagemeta.Decode(imagemeta.Options{R: c.reader(), ImageFormat: f.metadata, Sources: imagemeta.CONFIG})
+	return found.ImageConfig, err
+}
+
+func (f format) moves(c content) bool {
+	if f.metadata == 0 {
+		return false
 	}
-	if string(header[12:16]) == "VP8X" && header[20]&animationFlag != 0 {
-		return nil, &Error{Cause: OtherFormat, Format: "animated WebP"}
-	}
-	return webp.Decode(io.MultiReader(strings.NewReader(string(header[:])), content))
+	found, _ := f.config(c) // A picture whose metadata is broken is taken to be still.
+	return found.FrameCount > 1
 }
 
 // decodeWholeBMP makes the end of the file a fault: the decoder would take a compressed picture that is cut off for whole.
@@ -95,10 +119,12 @@ type cutOff struct{}
 func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func (f format) explain(err error) error {
+	found, worded := errors.AsType[*Error](err)
 	switch {
-	case is[*Error](err):
-		return err
-	case is[jpeg.UnsupportedError](err), is[png.UnsupportedError](err), is[tiff.UnsupportedError](err), is[bmp.UnsupportedError](err):
+	case worded:
+		found.Format = f.name
+		return found
+	case is[jpeg.UnsupportedError](err), is[png.UnsupportedError](err), is[tiff.UnsupportedError](err), is[bmp.UnsupportedError](err), is[ico.UnsupportedError](err):
 		return &Error{Cause: RareVariant, Format: f.name}
 	default:
 		return &Error{Cause: Damaged, Format: f.name}

@@ -8,18 +8,20 @@ import (
 
 	"github.com/bep/imagemeta"
 	"github.com/disintegration/imaging"
-	"golang.org/x/image/riff"
 )
 
 // orientation is EXIF's number, from 1 for upright to 8.
 type orientation uint16
 
+const upright orientation = 1
+
 func exifOf(content io.ReadSeeker, format imagemeta.ImageFormat) (found orientation, taken time.Time) {
-	if found = 1; format == 0 {
+	if found = upright; format == 0 || format == imagemeta.GIF {
 		return found, taken
 	}
 	if format == imagemeta.WebP {
-		content, format = bytes.NewReader(exifOfWebP(content)), imagemeta.TIFF
+		// Many programs leave JPEG's prefix on it, which imagemeta cannot read past.
+		content, format = bytes.NewReader(bytes.TrimPrefix(webPChunk(content, "EXIF"), []byte("Exif\x00\x00"))), imagemeta.TIFF
 	}
 	// Viewers show a picture whose metadata is broken as it is stored, and so do we.
 	_, _ = imagemeta.Decode(imagemeta.Options{
@@ -42,18 +44,21 @@ func exifOf(content io.ReadSeeker, format imagemeta.ImageFormat) (found orientat
 	return found, taken
 }
 
-// exifOfWebP drops the JPEG prefix that many programs leave on a WebP's EXIF, and that imagemeta cannot read past.
-func exifOfWebP(content io.Reader) []byte {
-	_, chunks, err := riff.NewReader(content)
-	for err == nil {
-		var id riff.FourCC
-		var chunk io.Reader
-		if id, _, chunk, err = chunks.Next(); string(id[:]) == "EXIF" && err == nil {
-			exif, _ := io.ReadAll(chunk) // What was read may still hold the orientation.
-			return bytes.TrimPrefix(exif, []byte("Exif\x00\x00"))
-		}
+// avifOrientation reads the turn and the mirroring that the decoder ignores. Only they count in AVIF, and not EXIF's.
+func avifOrientation(c content) orientation {
+	const propertiesWithin = 1 << 16
+	start, _ := io.ReadAll(io.LimitReader(c.reader(), propertiesWithin)) // The whole has just been decoded.
+	start, _, _ = bytes.Cut(start, []byte("mdat"))
+	property := func(name string) (value byte, found bool) {
+		_, after, found := bytes.Cut(start, []byte("\x00\x00\x00\x09"+name))
+		return append(after, 0)[0], found
 	}
-	return nil
+	quarters, _ := property("irot") // anticlockwise, and before any mirroring
+	axis, mirrored := property("imir")
+	if !mirrored {
+		return []orientation{1, 8, 3, 6}[quarters%4]
+	}
+	return []orientation{4, 5, 2, 7}[(quarters+2*axis)%4]
 }
 
 func (o orientation) swapsSides() bool { return o >= 5 && o <= 8 }

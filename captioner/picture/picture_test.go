@@ -22,6 +22,7 @@ import (
 	"golang.org/x/image/tiff"
 	"pgregory.net/rapid"
 
+	"descry/captioner/internal/raster"
 	"descry/models/modelstest"
 )
 
@@ -34,8 +35,8 @@ func causeOf(err error) Cause {
 
 // difference is the mean, from 0 to 1, between two pictures when they are small.
 func difference(a, b image.Image) (mean float64) {
-	plain := Scaling{Deviation: [3]float32{1, 1, 1}}
-	first, second := Pixels(a, 16, plain), Pixels(b, 16, plain)
+	plain := raster.Scaling{Deviation: [3]float32{1, 1, 1}}
+	first, second := raster.Square(a, 16, plain), raster.Square(b, 16, plain)
 	for i := range first {
 		mean += math.Abs(float64(first[i]-second[i])) / float64(len(first))
 	}
@@ -50,15 +51,12 @@ func sample(t *testing.T, name string) *Picture {
 }
 
 func TestEverySampleOpensOrIsRefusedByName(t *testing.T) {
-	refused := map[string]Cause{"testimgari.jpg": RareVariant, "testorig12.jpg": RareVariant, "tiff_strip_cmyk_jpeg.tif": RareVariant, "anim.webp": OtherFormat}
+	refused := map[string]Cause{"testimgari.jpg": RareVariant, "testorig12.jpg": RareVariant, "tiff_strip_cmyk_jpeg.tif": RareVariant}
 	for folder := range strings.FieldsSeq("jpeg pngsuite gif webp bmp tiff avif heic ico") {
 		paths, err := filepath.Glob(filepath.Join(modelstest.Shared(t, "formats", folder), "*.*"))
 		modelstest.Must(t, err)
 		for _, path := range paths {
 			want := refused[filepath.Base(path)]
-			if folder == "avif" || folder == "heic" || folder == "ico" {
-				want = OtherFormat
-			}
 			if opened, err := Open(path); causeOf(err) != want || want == "" && (err != nil || !opened.Image.Opaque()) {
 				t.Errorf("%s: %v, want %q", path, err, want)
 			}
@@ -68,7 +66,7 @@ func TestEverySampleOpensOrIsRefusedByName(t *testing.T) {
 
 func TestOnePhotoLooksTheSameInEveryFormatAndOrientation(t *testing.T) {
 	for original, others := range map[string]string{
-		"jpeg/hopper.jpg":                  "gif/hopper.gif webp/hopper.webp webp/hopper_orientation_6.webp bmp/hopper.bmp bmp/hopper_rle8.bmp tiff/hopper.tif tiff/hopper_lzw.tif",
+		"jpeg/hopper.jpg":                  "gif/hopper.gif webp/hopper.webp webp/hopper_orientation_6.webp bmp/hopper.bmp bmp/hopper_rle8.bmp tiff/hopper.tif tiff/hopper_lzw.tif avif/hopper.avif",
 		"exif-orientation/Landscape_1.jpg": "exif-orientation/Landscape_2.jpg exif-orientation/Landscape_3.jpg exif-orientation/Landscape_4.jpg exif-orientation/Landscape_5.jpg exif-orientation/Landscape_6.jpg exif-orientation/Landscape_7.jpg exif-orientation/Landscape_8.jpg",
 	} {
 		want := sample(t, original)
@@ -77,6 +75,34 @@ func TestOnePhotoLooksTheSameInEveryFormatAndOrientation(t *testing.T) {
 				t.Errorf("%s is %d by %d, and differs by %.3f", name, got.Width, got.Height, difference(got.Image, want.Image))
 			}
 		}
+	}
+}
+
+func TestOnlyAnAnimationMoves(t *testing.T) {
+	for name, want := range map[string]bool{"webp/anim.webp": true, "gif/iss634.gif": true, "avif/star.avifs": true, "gif/hopper.gif": false, "tiff/multipage.tiff": false, "heic/arrow.heic": false} {
+		if sample(t, name).Moves != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
+
+func TestDrawingsLookAsTheyShould(t *testing.T) {
+	for name := range strings.FieldsSeq("circle-simple-case clipPath-simple-case linearGradient-default-attributes style-class-selector text-simple-case use-simple-case") {
+		if got := difference(sample(t, "svg/"+name+".svg").Image, sample(t, "svg/"+name+".expected.png").Image); got > 0.03 {
+			t.Errorf("%s differs by %.3f", name, got)
+		}
+	}
+}
+
+func TestEachPageOfATIFFCanBeOpened(t *testing.T) {
+	file := modelstest.Shared(t, "formats", "tiff", "multipage.tiff")
+	first, firstErr := Open(file)
+	last, lastErr := Open(PagePath(file, Pages(file)))
+	if modelstest.Must(t, firstErr, lastErr); last.Page != 3 || last.Pages != 3 || difference(first.Image, last.Image) < 0.1 {
+		t.Errorf("page %d of %d", last.Page, last.Pages)
+	}
+	if _, err := Open(PagePath(file, 4)); causeOf(err) != NoSuchPage {
+		t.Error(err)
 	}
 }
 
@@ -113,7 +139,7 @@ func encodings(t *testing.T) (files [][]byte) {
 }
 
 func TestBadFilesNameTheirCause(t *testing.T) {
-	bad := map[string]Cause{"": Empty, "Dear diary": NotAPicture, "%PDF-1.7\n": OtherFormat}
+	bad := map[string]Cause{"": Empty, "Dear diary": NotAPicture, "8BPS\x00\x01": OtherFormat, "<svg xmlns=\"http://www.w3.org/2000/svg\"><g": Damaged}
 	for _, file := range encodings(t) {
 		bad[string(file[:len(file)*3/4])] = Damaged
 	}

@@ -12,8 +12,8 @@ import (
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/features"
 	"descry/captioner/internal/learn"
+	"descry/captioner/internal/raster"
 	"descry/captioner/internal/trained"
-	"descry/captioner/picture"
 	"descry/captioner/things"
 )
 
@@ -208,7 +208,7 @@ func (r *run) pixels(ctx context.Context, indices []int) ([]float32, error) {
 	return all, features.Each(ctx, len(indices), func(_ context.Context, i int) error {
 		photo, err := r.corpus.training[indices[i]].picture.Open()
 		if err == nil {
-			copy(all[i*3*size*size:], picture.Pixels(photo.Image, size, r.model.Scaling))
+			copy(all[i*3*size*size:], raster.Square(photo.Image, size, r.model.Scaling))
 		}
 		return err
 	})

@@ -23,6 +23,7 @@ import (
 	"descry/app/internal/narrator"
 	"descry/app/internal/resident"
 	"descry/app/internal/settings"
+	"descry/app/internal/sources"
 	"descry/assets"
 	"descry/models"
 	"descry/models/onnx"
@@ -52,7 +53,10 @@ func main() {
 		os.Exit(2)
 	}
 	for _, path := range pflag.Args() {
-		absolute, err := filepath.Abs(path)
+		absolute, err := filepath.Abs(sources.PathOf(path))
+		if sources.IsWebAddress(path) {
+			absolute = path
+		}
 		if err != nil {
 			log.Fatal(narrator.Trouble(err))
 		}

@@ -20,7 +20,7 @@ func (p *program) readCommand() *cobra.Command {
 		return err
 	}
 	v.view = func(ctx context.Context, subject *narrator.Subject, say func(string)) (narrator.Result, error) {
-		return subject.Read(reader, reader.Read(ctx, subject.Picture.Image), say)
+		return subject.Read(reader, reader.Read(ctx, subject.Picture.Content()), say)
 	}
 	command := &cobra.Command{
 		Use: "read PATH...", Short: "Read all the text in pictures, in reading order", Args: cobra.MinimumNArgs(1),

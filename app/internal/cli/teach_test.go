@@ -46,5 +46,5 @@ func TestTeachingCorrectingAndBackingUp(t *testing.T) {
 	u.run(Done, "corrections", "delete", "1")
 	u.run(Done, "things", "forget", "murka")
 	_, said = u.run(Failed, "backup", "--replace", file)
-	u.hears(said, "Nothing has been taught")
+	u.hears(said, "nothing has been taught")
 }

@@ -3,9 +3,7 @@ package gui
 import (
 	"context"
 	"errors"
-	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -14,6 +12,7 @@ import (
 	"descry/app/internal/bus"
 	"descry/app/internal/gui/controls"
 	"descry/app/internal/narrator"
+	"descry/app/internal/sources"
 )
 
 // choose opens the desktop's own file chooser, since a screen reader cannot use Fyne's.
@@ -33,7 +32,7 @@ func (w *Window) choose(folder bool) {
 				w.say(narrator.NoChooser)
 			} else if len(chosen) > 0 {
 				for i, address := range chosen {
-					chosen[i] = pathOf(address)
+					chosen[i] = sources.PathOf(address)
 				}
 				w.take(chosen)
 			}
@@ -79,13 +78,6 @@ func askPortal(folder bool) ([]string, error) {
 	return addresses, err
 }
 
-func pathOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "file" {
-		return filepath.FromSlash(parsed.Path)
-	}
-	return address
-}
-
 // typedPaths reads a path as people type or paste it: in quotation marks, as a file address, or from the home folder.
 func typedPaths(text string) []string {
 	if _, err := os.Lstat(text); err == nil {
@@ -97,5 +89,5 @@ func typedPaths(text string) []string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(text+"/", "~/") {
 		text = home + text[1:]
 	}
-	return []string{pathOf(text)}
+	return []string{sources.PathOf(text)}
 }

@@ -70,7 +70,9 @@ func (n *Narrator) coaching(change func(c *coach)) {
 func (n *Narrator) note(line string) {
 	n.coach.Report = strings.TrimSpace(n.coach.Report + "\n" + line)
 	n.config.View.Status(strings.SplitN(line, "\n", 2)[0])
-	n.queue.Append(line)
+	for one := range strings.SplitSeq(line, "\n") {
+		n.queue.Append(one)
+	}
 }
 
 // Survey reads a folder or, given no path, the corrections, and says what training on them would take.

@@ -120,9 +120,10 @@ func (d *desk) look(ctx context.Context, model *captioner.Captioner, job order, 
 		tell(report{Preview: imaging.Fit(s.Picture.Image, largest, largest, imaging.Box)})
 		return nil
 	}
-	if s.recall, s.Learned = d.memory.recall, learned; s.Scene == nil {
+	if s.recall, s.Learned = d.memory.recall, learned; s.Scene == nil && s.Picture.Lines == nil {
 		s.Scene = s.recall(s.Picture.Image, s.scene(model))
 	}
+	s.scene(model)
 	say := func(passage string) {
 		aimed := s.Shot != nil && s.at > 0 && s.spots[s.at-1].isAimOf(s.Shot)
 		tell(report{Passage: passage, Spot: s.at, Spots: len(s.spots), Sole: aimed || job.Verb == step, Taken: s.Picture.Taken})

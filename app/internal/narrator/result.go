@@ -25,6 +25,9 @@ type Result struct {
 	Model        string         `json:"model"`
 	Device       string         `json:"device"`
 	Milliseconds int64          `json:"ms"`
+	// Page counts from 1 to Pages, in a file that has several.
+	Page  int `json:"page,omitempty"`
+	Pages int `json:"pages,omitempty"`
 	// Corrected means that a caption is the user's own.
 	Corrected bool `json:"corrected,omitempty"`
 	// Area is where on the desktop a capture was taken.

@@ -64,6 +64,11 @@ func (s *Subject) begin(used engine, say func(string)) *telling {
 	if s.at = 0; s.OneOfMany {
 		t.lead = Name(s.Path) + ": "
 	}
+	file, named := picture.SplitPage(s.Path)
+	if t.Source = file; s.Picture.Pages > 1 {
+		t.Page, t.Pages = s.Picture.Page, s.Picture.Pages
+	}
+	t.lead += aboutFile(s.Picture, named > 0 && s.OneOfMany)
 	if s.Shot != nil && !s.Shot.Area.Empty() {
 		t.Area = new(boxOf(s.Shot.Area))
 	}
@@ -90,7 +95,7 @@ func (t *telling) end(between string) Result {
 
 func (s *Subject) scene(model *captioner.Captioner) *captioner.Scene {
 	if s.Scene == nil {
-		s.Scene = model.Look(s.Picture.Image)
+		s.Scene = model.Look(s.Picture.Content())
 	}
 	return s.Scene
 }
@@ -147,6 +152,8 @@ func (t *telling) parts(ctx context.Context, of *captioner.Scene, parts iter.Seq
 			}
 		case captioner.Gaps:
 			t.add(gaps(part))
+		case captioner.Stretch:
+			err = t.stretch(ctx, of, part)
 		case captioner.Figure:
 			err = t.figure(ctx, of, part)
 		}
@@ -162,6 +169,17 @@ func (t *telling) caption(ctx context.Context, of *captioner.Scene, found captio
 	t.Caption, t.Alternatives, t.Confidence, t.Unsure, t.Found = worded.Text, worded.Alternatives, worded.Confidence, worded.Unsure || worded.Unsorted, found
 	if unsaid && err == nil {
 		t.add(said)
+	}
+	return err
+}
+
+func (t *telling) stretch(ctx context.Context, of *captioner.Scene, found captioner.Stretch) error {
+	worded, said, err := t.word(ctx, of.Within(found.Box), found.Caption)
+	if t.Unsure = t.Unsure || worded.Unsure || worded.Unsorted; t.Caption == "" {
+		t.Caption, t.Confidence = worded.Text, worded.Confidence
+	}
+	if err == nil {
+		t.add(stretched(found, of.Image().Rect, said))
 	}
 	return err
 }

@@ -32,7 +32,34 @@ func Name(path string) string {
 	if path == sources.StandardInput {
 		return tr("Standard input")
 	}
+	if sources.IsWebAddress(path) {
+		return tr("That")
+	}
+	if file, page := picture.SplitPage(path); page > 0 {
+		return tr("%s, page %d", Printable(filepath.Base(file)), page)
+	}
 	return Printable(filepath.Base(path))
+}
+
+// aboutFile says what a picture leaves out of its file, and ends with a space if it says anything.
+func aboutFile(opened *picture.Picture, pageSaid bool) string {
+	switch {
+	case opened.Moves:
+		return tr("This picture moves, and I see only its first frame.") + " "
+	case opened.Pages > 1 && !pageSaid:
+		return tr("Page %d of %d.", opened.Page, opened.Pages) + " "
+	}
+	return ""
+}
+
+func stretched(part captioner.Stretch, whole image.Rectangle, caption string) string {
+	switch {
+	case part.Number > 1:
+		return tr("Part %d. %s", part.Number, caption)
+	case whole.Dx() > whole.Dy():
+		return tr("A wide picture, in %d parts from the left. %s", part.Of, caption)
+	}
+	return tr("A tall picture, in %d parts from the top. %s", part.Of, caption)
 }
 
 func caption(found captioner.Caption) string {
@@ -146,6 +173,15 @@ func Unreadable(path string, err error) string {
 	return Name(path) + " " + fault(err) + "."
 }
 
+func formatName(format string) string {
+	if strings.ContainsAny(format[:min(1, len(format))], "AHSi") { // as they are said
+		return tr("an %s picture", format)
+	} else if format == "PDF" {
+		return tr("a PDF")
+	}
+	return tr("a %s picture", format)
+}
+
 func fault(err error) string {
 	if found, inContent := errors.AsType[*picture.Error](err); inContent {
 		return map[picture.Cause]string{
@@ -154,7 +190,12 @@ func fault(err error) string {
 			picture.NotAPicture:  tr("is not a picture"),
 			picture.OtherFormat:  tr("is in the %s format, which Descry cannot open; save it as JPEG or PNG", found.Format),
 			picture.RareVariant:  tr("is a rare kind of %s that Descry cannot open", found.Format),
-			picture.Damaged:      tr("is a %s picture that is cut off or damaged", found.Format),
+			picture.Damaged:      tr("is %s that is cut off or damaged", formatName(found.Format)),
+			picture.TooManyPages: tr("has more than the limit of %d pages", picture.MaxPages),
+			picture.NoSuchPage:   tr("is past the last page, which is %d", found.Pages),
+			picture.Locked:       tr("is locked with a password; open it in another program, and describe that window"),
+			picture.TooSlow:      tr("takes too long to draw"),
+			picture.NoProgram:    tr("is an SVG drawing, which needs the program %s; install librsvg", picture.SVGProgram),
 			picture.TooManyBytes: tr("is larger than the limit of %s", Size(picture.MaxBytes)),
 			picture.TooManyPixels: tr("is too large: it claims %d by %d pixels, and the limit is %d million, or %d on a side",
 				found.Width, found.Height, picture.MaxPixels/1_000_000, picture.MaxSide),
@@ -163,6 +204,8 @@ func fault(err error) string {
 	switch {
 	case errors.Is(err, sources.ErrNoPictures):
 		return tr("is a folder with no pictures in it")
+	case errors.Is(err, sources.ErrWebAddress):
+		return tr("is a web address, and Descry never goes online: in your browser choose Copy Image, and then paste that here")
 	case errors.Is(err, sources.ErrTooDeep):
 		return tr("is more than %d folders deep, and was left out", sources.MaxDepth)
 	case errors.Is(err, fs.ErrNotExist):

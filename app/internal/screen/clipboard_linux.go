@@ -30,7 +30,7 @@ func paste(ctx context.Context) (*Shot, error) {
 	}
 	offered := strings.Fields(string(listed))
 	// Files come first, since a file manager may offer the icon of one as a picture.
-	for _, kind := range []string{"text/uri-list", "x-special/gnome-copied-files", "image/png", "image/jpeg", "image/webp", "image/tiff", "image/bmp", "image/gif"} {
+	for _, kind := range []string{"text/uri-list", "x-special/gnome-copied-files", "image/png", "image/jpeg", "image/webp", "image/tiff", "image/bmp", "image/gif", "image/avif", "image/heic", "image/svg+xml"} {
 		if !slices.Contains(offered, kind) {
 			continue
 		}

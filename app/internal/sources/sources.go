@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strings"
 
@@ -21,16 +23,17 @@ const StandardInput = "-"
 // MaxDepth is how many folders deep pictures are looked for.
 const MaxDepth = 12
 
-// What can be wrong with a folder.
+// What can be wrong with a source.
 var (
 	ErrNoPictures = errors.New("no pictures")
 	ErrTooDeep    = errors.New("too deep")
+	ErrWebAddress = errors.New("a web address")
 )
 
 // Source is a picture to open, or a folder that gave none.
 type Source struct {
 	Path string
-	// Fault is why a folder gave none.
+	// Fault is why it gave none.
 	Fault error
 }
 
@@ -45,21 +48,56 @@ func (s Source) Open(standardInput io.Reader) (*picture.Picture, error) {
 	return picture.Open(s.Path)
 }
 
-// Expand replaces each folder by the pictures below it, in the order that a person
+// IsWebAddress reports whether a path is really one.
+func IsWebAddress(path string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(path), ":")
+	return found && slices.Contains([]string{"http", "https", "ftp", "blob", "data"}, scheme)
+}
+
+// PathOf turns the address of a file on this machine into its path, and leaves all else as it is.
+func PathOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
+		return address
+	}
+	if parsed.Fragment != "" {
+		parsed.Path += "#" + parsed.Fragment
+	}
+	return filepath.FromSlash(parsed.Path)
+}
+
+func pagesOf(path string) []Source {
+	pages := make([]Source, picture.Pages(path))
+	for i := range pages {
+		if pages[i].Path = path; len(pages) > 1 {
+			pages[i].Path = picture.PagePath(path, i+1)
+		}
+	}
+	return pages
+}
+
+// Expand replaces each file by its pages, and each folder by the pictures below it, in the order that a person
 // would count them. Hidden and unrelated files are left out, unless they are named themselves.
 func Expand(ctx context.Context, paths []string) (all []Source) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() || path == StandardInput {
-			all = append(all, Source{Path: path})
-			continue
-		}
-		found := new(walk).below(ctx, path, 0)
-		if len(found) == 0 {
-			found = []Source{{path, ErrNoPictures}}
-		}
-		all = append(all, found...)
+		all = append(all, expand(ctx, PathOf(path))...)
 	}
 	return all
+}
+
+func expand(ctx context.Context, path string) []Source {
+	switch info, err := os.Stat(path); {
+	case err != nil && IsWebAddress(path):
+		return []Source{{path, ErrWebAddress}}
+	case err != nil || path == StandardInput:
+		return []Source{{Path: path}}
+	case !info.IsDir():
+		return pagesOf(path)
+	}
+	if found := new(walk).below(ctx, path, 0); found != nil {
+		return found
+	}
+	return []Source{{path, ErrNoPictures}}
 }
 
 type walk struct {
@@ -93,7 +131,7 @@ func (w *walk) below(ctx context.Context, dir string, depth int) (found []Source
 		case err == nil && info.IsDir():
 			found = append(found, w.below(ctx, path, depth+1)...)
 		case (err != nil || info.Mode().IsRegular()) && picture.MayBePicture(path):
-			found = append(found, Source{Path: path})
+			found = append(found, pagesOf(path)...)
 		}
 	}
 	return found

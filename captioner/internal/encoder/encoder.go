@@ -10,16 +10,16 @@ import (
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/googlenet"
 	"descry/captioner/internal/graph"
+	"descry/captioner/internal/raster"
 	"descry/captioner/internal/resnet"
 	"descry/captioner/internal/siglip"
-	"descry/captioner/picture"
 )
 
 // Encoder is a network at one picture size.
 type Encoder struct {
 	Name    string
 	Size    graph.Dim
-	Scaling picture.Scaling
+	Scaling raster.Scaling
 	// Build turns pixels [batch, 3, Size, Size] into [batch, Cells, Channels].
 	Build           func(g *graph.Graph, pixels *graph.Value) *graph.Value
 	Cells, Channels graph.Dim
@@ -33,7 +33,7 @@ const (
 	usualSize   = 224
 )
 
-var imageNet = picture.Scaling{Mean: [3]float32{0.485, 0.456, 0.406}, Deviation: [3]float32{0.229, 0.224, 0.225}}
+var imageNet = raster.Scaling{Mean: [3]float32{0.485, 0.456, 0.406}, Deviation: [3]float32{0.229, 0.224, 0.225}}
 
 // ErrUnknown means that a file holds some other network.
 var ErrUnknown = errors.New("the weights are not those of ResNet-50, ResNet-101, GoogLeNet or SigLIP")

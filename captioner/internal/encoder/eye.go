@@ -10,7 +10,7 @@ import (
 
 	"descry/captioner/internal/checkpoint"
 	"descry/captioner/internal/graph"
-	"descry/captioner/picture"
+	"descry/captioner/internal/raster"
 	"descry/models/onnx"
 )
 
@@ -60,11 +60,11 @@ func (e *Encoder) Export(ctx context.Context, dir string, target graph.Target, w
 type Eye struct {
 	*onnx.Session
 	size    int
-	scaling picture.Scaling
+	scaling raster.Scaling
 }
 
 // OpenEye loads what Export wrote into dir.
-func OpenEye(dir string, size graph.Dim, scaling picture.Scaling, options onnx.Options) (*Eye, error) {
+func OpenEye(dir string, size graph.Dim, scaling raster.Scaling, options onnx.Options) (*Eye, error) {
 	session, err := onnx.Open(filepath.Join(dir, graphFile), onnx.Signature{Inputs: []string{"pixels"}, Outputs: []string{"cells"}}, options)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func OpenEye(dir string, size graph.Dim, scaling picture.Scaling, options onnx.O
 
 // Encode returns a picture's cells, [cells, channels].
 func (e *Eye) Encode(ctx context.Context, photo image.Image) ([]float32, error) {
-	pixels := onnx.NewTensor(picture.Pixels(photo, e.size, e.scaling), 1, 3, e.size, e.size)
+	pixels := onnx.NewTensor(raster.Square(photo, e.size, e.scaling), 1, 3, e.size, e.size)
 	outputs, err := e.Run(ctx, onnx.Tensors{"pixels": pixels}, nil)
 	return outputs["cells"].Floats(), err
 }

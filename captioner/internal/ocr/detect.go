@@ -32,7 +32,7 @@ func scaleFor(size image.Point, effort Effort) float64 {
 	if effort == Glance {
 		return min(2, glanceSide/long)
 	}
-	const mostPixels = 16e6
+	const mostPixels = 40e6
 	return min(max(1, min(736/short, 1600/long, 3)), 1600/short, math.Sqrt(mostPixels/short/long))
 }
 

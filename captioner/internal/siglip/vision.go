@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"descry/captioner/internal/graph"
-	"descry/captioner/picture"
+	"descry/captioner/internal/raster"
 )
 
 // Config gives the tower's sizes, under the names that config.json uses.
@@ -20,7 +20,7 @@ type Config struct {
 }
 
 // Scaling puts pixels between -1 and 1.
-var Scaling = picture.Scaling{Mean: [3]float32{0.5, 0.5, 0.5}, Deviation: [3]float32{0.5, 0.5, 0.5}}
+var Scaling = raster.Scaling{Mean: [3]float32{0.5, 0.5, 0.5}, Deviation: [3]float32{0.5, 0.5, 0.5}}
 
 // Grid is the number of patches along each side.
 func (c Config) Grid() graph.Dim { return c.ImageSize / c.PatchSize }

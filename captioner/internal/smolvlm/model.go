@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"descry/captioner/internal/bpe"
+	"descry/captioner/internal/raster"
 	"descry/captioner/internal/siglip"
-	"descry/captioner/picture"
 	"descry/models/onnx"
 )
 
@@ -47,7 +47,7 @@ func (m *Model) Close() error {
 
 // Encode returns a picture's tokens. It uses one tile: the checkpoint's own 17 take eight times as long.
 func (g *Graphs) Encode(ctx context.Context, photo image.Image) ([]float32, error) {
-	return g.See(ctx, picture.Pixels(photo, int(g.config.Vision.ImageSize), siglip.Scaling))
+	return g.See(ctx, raster.Square(photo, int(g.config.Vision.ImageSize), siglip.Scaling))
 }
 
 // Text spells out a caption.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"descry/captioner/internal/graph"
+	"descry/captioner/internal/raster"
 	"descry/captioner/internal/siglip"
-	"descry/captioner/picture"
 	"descry/models/onnx"
 )
 
@@ -96,7 +96,7 @@ type Likeness map[Genre]float64
 // Sort compares a picture with every genre. It also returns a vector for each of its Windows.
 func (s *Sorter) Sort(ctx context.Context, photo image.Image) (Likeness, []float32, error) {
 	size := int(siglip.Base().ImageSize)
-	outputs, err := s.Run(ctx, onnx.Tensors{"pixels": onnx.NewTensor(picture.Pixels(photo, size, siglip.Scaling), 1, 3, size, size)}, nil)
+	outputs, err := s.Run(ctx, onnx.Tensors{"pixels": onnx.NewTensor(raster.Square(photo, size, siglip.Scaling), 1, 3, size, size)}, nil)
 	if err != nil {
 		return nil, nil, err
 	}

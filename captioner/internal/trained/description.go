@@ -15,8 +15,8 @@ import (
 
 	"descry/captioner/internal/graph"
 	"descry/captioner/internal/maskedconv"
+	"descry/captioner/internal/raster"
 	"descry/captioner/internal/showtell"
-	"descry/captioner/picture"
 	"descry/models"
 )
 
@@ -67,12 +67,12 @@ func (d Design) Attends() bool { return d.Architecture == MaskedConv && d.Attent
 type Description struct {
 	Format int `json:"format"`
 	Design
-	Encoder    string          `json:"encoder"`
-	ImageSize  graph.Dim       `json:"image_size"`
-	Scaling    picture.Scaling `json:"scaling"`
-	Cells      graph.Dim       `json:"cells"`
-	Channels   graph.Dim       `json:"channels"`
-	Vocabulary Vocabulary      `json:"vocabulary"`
+	Encoder    string         `json:"encoder"`
+	ImageSize  graph.Dim      `json:"image_size"`
+	Scaling    raster.Scaling `json:"scaling"`
+	Cells      graph.Dim      `json:"cells"`
+	Channels   graph.Dim      `json:"channels"`
+	Vocabulary Vocabulary     `json:"vocabulary"`
 }
 
 // ReadDescription reads a captioner.json.

@@ -108,14 +108,22 @@ func (b *base) CreateRenderer() fyne.WidgetRenderer { return &renderer{base: b} 
 type renderer struct {
 	*base
 	objects []fyne.CanvasObject
+	drawn   fyne.Size
 }
 
-func (r *renderer) Layout(fyne.Size)             { r.Refresh() }
+// Layout must leave a control of the same size alone. Fyne lays out the parent of any new object, so it would repaint for ever.
+func (r *renderer) Layout(size fyne.Size) {
+	if size != r.drawn {
+		r.Refresh()
+	}
+}
+
 func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
 func (*renderer) MinSize() fyne.Size             { return fyne.Size{} }
 func (*renderer) Destroy()                       {}
 
 func (r *renderer) Refresh() {
+	r.drawn = r.Size()
 	frame := fill(Box{Size: r.Size()}, theme.Color(theme.ColorNameInputBackground))
 	if _, isButton := r.self.(*Button); isButton {
 		frame.FillColor = theme.Color(theme.ColorNameButton)

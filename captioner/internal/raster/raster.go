@@ -1,4 +1,5 @@
-package picture
+// Package raster turns a picture into the numbers that a network takes.
+package raster
 
 import (
 	"image"
@@ -12,8 +13,8 @@ type Scaling struct {
 	Deviation [3]float32 `json:"deviation"`
 }
 
-// Pixels squashes an opaque picture to a square, and returns it as [3, side, side].
-func Pixels(source image.Image, side int, scaling Scaling) []float32 {
+// Square squashes an opaque picture to a square, and returns it as [3, side, side].
+func Square(source image.Image, side int, scaling Scaling) []float32 {
 	// Lanczos over a whole phone photo is slow, and no sharper than after a box filter to three times the size.
 	if size := source.Bounds().Size(); min(size.X, size.Y) > 4*side {
 		source = imaging.Resize(source, 3*side, 3*side, imaging.Box)
