@@ -37,7 +37,7 @@ type format struct {
 }
 
 // The HEIC decoder turns its pictures itself.
-var heif = format{name: "HEIC", decode: heic.Decode, metadata: imagemeta.HEIF, orientation: func(content) orientation { return upright }}
+var heif = format{name: "HEIC", decode: decodeHEIC, metadata: imagemeta.HEIF, orientation: func(content) orientation { return upright }}
 
 // formats is by media type.
 var formats = map[string]format{
@@ -107,6 +107,16 @@ func (f format) moves(c content) bool {
 	}
 	found, _ := f.config(c) // A picture whose metadata is broken is taken to be still.
 	return found.FrameCount > 1
+}
+
+// decodeHEIC refuses a picture so narrow that libheif pads its rows, which the decoder would scramble.
+func decodeHEIC(content io.Reader) (image.Image, error) {
+	const narrowest = 97
+	decoded, err := heic.Decode(content)
+	if err == nil && decoded.Bounds().Dx() < narrowest {
+		return nil, &Error{Cause: RareVariant}
+	}
+	return decoded, err
 }
 
 // decodeWholeBMP makes the end of the file a fault: the decoder would take a compressed picture that is cut off for whole.

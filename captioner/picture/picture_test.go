@@ -51,7 +51,7 @@ func sample(t *testing.T, name string) *Picture {
 }
 
 func TestEverySampleOpensOrIsRefusedByName(t *testing.T) {
-	refused := map[string]Cause{"testimgari.jpg": RareVariant, "testorig12.jpg": RareVariant, "tiff_strip_cmyk_jpeg.tif": RareVariant}
+	refused := map[string]Cause{"testimgari.jpg": RareVariant, "testorig12.jpg": RareVariant, "tiff_strip_cmyk_jpeg.tif": RareVariant, "RGB_8_chroma444.heif": RareVariant}
 	for folder := range strings.FieldsSeq("jpeg pngsuite gif webp bmp tiff avif heic ico") {
 		paths, err := filepath.Glob(filepath.Join(modelstest.Shared(t, "formats", folder), "*.*"))
 		modelstest.Must(t, err)
@@ -143,8 +143,10 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 	for _, file := range encodings(t) {
 		bad[string(file[:len(file)*3/4])] = Damaged
 	}
-	rle := modelstest.Read(t, modelstest.Shared(t, "formats", "bmp", "hopper_rle8.bmp"))
-	bad[rle[:len(rle)/2]] = Damaged
+	for name := range strings.FieldsSeq("bmp/hopper_rle8.bmp avif/hopper.avif heic/arrow.heic webp/hopper.webp") {
+		whole := modelstest.Read(t, modelstest.Shared(t, "formats", name))
+		bad[whole[:len(whole)/2]] = Damaged
+	}
 	for content, want := range bad {
 		if _, err := Read(strings.NewReader(content)); causeOf(err) != want {
 			t.Errorf("%.10q: %v, want %s", content, err, want)
