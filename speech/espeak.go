@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-audio/wav"
+
+	"descry/models/helper"
 )
 
 // ESpeak is the system's espeak-ng, which needs no download. It runs as a
@@ -48,11 +50,11 @@ func (ESpeak) Synthesise(ctx context.Context, text string, rate Rate) (Sound, er
 func (ESpeak) Close() error { return nil }
 
 func espeak(ctx context.Context, text string, options ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "espeak-ng", append(options, "-b", "1", "--stdin")...)
+	command := helper.Command(ctx, "espeak-ng", append(options, "-b", "1", "--stdin")...)
 	// Text goes on standard input, where a leading hyphen is no option. Two brackets would start phoneme codes.
 	command.Stdin = strings.NewReader(strings.ReplaceAll(text, "[", "[ ") + "\n")
 	// It looks for a sound server even when it plays nothing, and that server may be on another machine.
-	command.Env = append(os.Environ(), "PULSE_SERVER=unix:"+os.DevNull)
+	command.Env = append(command.Environ(), "PULSE_SERVER=unix:"+os.DevNull)
 	output, err := command.Output()
 	switch failure, exited := errors.AsType[*exec.ExitError](err); {
 	case ctx.Err() != nil:

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Speaker is an Output that plays a voice on the sound device. The zero value has espeak-ng, at the normal rate.
+// Speaker is an Output that plays a voice on the sound device. The zero value has the Plain voice, at the normal rate.
 type Speaker struct {
 	mutex sync.Mutex
 	voice Voice
@@ -96,13 +96,13 @@ func (s *Speaker) stream(ctx context.Context, text string, play func(context.Con
 func (s *Speaker) cut(text string) iter.Seq[string] {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.voice == nil || s.voice == (ESpeak{}) || s.rate > 2 {
+	if s.voice == nil || s.voice == (ESpeak{}) || s.voice == (Plain{}) || s.rate > 2 {
 		return pieces(text)
 	}
 	return promptly(text)
 }
 
-// synthesise falls back to espeak-ng, since a plain voice is better than silence.
+// synthesise falls back, since a plain voice is better than silence.
 func (s *Speaker) synthesise(ctx context.Context, text string) (Sound, error) {
 	s.mutex.Lock()
 	voice, rate := s.voice, s.rate
@@ -117,7 +117,7 @@ func (s *Speaker) synthesise(ctx context.Context, text string) (Sound, error) {
 			return sound, err
 		}
 	}
-	sound, err := ESpeak{}.Synthesise(ctx, text, rate)
+	sound, err := Plain{}.Synthesise(ctx, text, rate)
 	if err != nil && failure != nil && failure.Error() != err.Error() {
 		err = errors.Join(failure, err)
 	}

@@ -41,10 +41,12 @@ func IsESpeak(name string) bool {
 	return strings.EqualFold(name, ESpeakName) || strings.EqualFold(name, "espeak")
 }
 
-// OpenVoice returns espeak-ng, or a Piper voice that is installed. It never downloads.
+// OpenVoice returns espeak-ng, a SAPI voice, or a Piper voice that is installed. It never downloads.
 func OpenVoice(store *models.Store, name string) (Voice, error) {
 	if IsESpeak(name) {
 		return ESpeak{}, nil
+	} else if IsSystem(name) {
+		return openSAPI(name)
 	}
 	installed, err := store.Find(name)
 	if err != nil {

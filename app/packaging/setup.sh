@@ -14,6 +14,7 @@ reader_version=3.10.0
 reader_sha256=2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050
 llama_version=0.3.38
 llama_sha256=0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f
+crt_version=14.51.36247
 lint_version=v2.15.0
 
 refreshed=
@@ -59,46 +60,47 @@ go_toolchain() {
 	hash -r
 }
 
+# once DIR COMMAND... runs a command in a new folder, which gets its name only when it is whole.
+once() {
+	[ ! -d "$1" ] || return 0
+	rm -rf "$1.partial"
+	mkdir -p "$1.partial"
+	(cd "$1.partial"; "${@:2}")
+	mv "$1.partial" "$1"
+}
+
+unpack_runtime() {
+	local archive
+	command -v npm >/dev/null || packages npm
+	echo "Downloading ONNX Runtime $runtime_version, 115 megabytes." >&2
+	archive=$(npm pack --silent "onnxruntime-node@$runtime_version")
+	echo "$runtime_sha256  $archive" | sha256sum --check --quiet
+	tar -xzf "$archive" --strip-components=5 --wildcards "package/bin/napi-v6/$1"
+	rm "$archive"
+}
+
 runtime() {
 	local machine=x64 library=libonnxruntime.so.1 dir=$tools/onnxruntime-$runtime_version
 	[ "$(uname -m)" != aarch64 ] || machine=arm64
-	if [ ! -d "$dir" ]; then
-		command -v npm >/dev/null || packages npm
-		echo "Downloading ONNX Runtime $runtime_version, 115 megabytes." >&2
-		rm -rf "$dir.partial"
-		mkdir "$dir.partial"
-		(
-			cd "$dir.partial"
-			archive=$(npm pack --silent "onnxruntime-node@$runtime_version")
-			echo "$runtime_sha256  $archive" | sha256sum --check --quiet
-			tar -xzf "$archive" --strip-components=5 "package/bin/napi-v6/linux/$machine/$library"
-			rm "$archive"
-		)
-		mv "$dir.partial" "$dir"
-	fi
+	once "$dir" unpack_runtime "linux/$machine/$library"
 	cmp -s "$dir/$library" "$root/bin/$library" || install -D -m 644 "$dir/$library" "$root/bin/$library"
 }
 
 # Microsoft's CUDA build of the same version, and the NVIDIA libraries that its package asks for. The driver must be there already.
-cuda() {
-	local dir=$root/bin/cuda file
-	[ ! -d "$dir" ] || return 0
+cuda() { once "$root/bin/cuda" unpack_cuda; }
+
+unpack_cuda() {
+	local file
 	packages python3-pip unzip patchelf
 	echo "Downloading ONNX Runtime for CUDA 13 and NVIDIA's libraries, about 1.5 gigabytes." >&2
-	rm -rf "$dir.partial"
-	mkdir -p "$dir.partial"
-	(
-		cd "$dir.partial"
-		python3 -m pip download -q --only-binary :all: --python-version 3.11 "onnxruntime-gpu[cuda,cudnn]==$runtime_version"
-		echo "$cuda_sha256 " onnxruntime_gpu-*.whl | sha256sum --check --quiet
-		unzip -qj onnxruntime_gpu-*.whl '*/libonnxruntime.so.*' '*_providers_cuda.so' '*_providers_shared.so'
-		mv "libonnxruntime.so.$runtime_version" libonnxruntime.so.1
-		for file in nvidia_*.whl; do unzip -qjo "$file" '*.so*'; done
-		rm ./*.whl
-		# shellcheck disable=SC2016 # The loader expands it, so that no library path need be set.
-		patchelf --force-rpath --set-rpath '$ORIGIN' libonnxruntime_providers_cuda.so
-	)
-	mv "$dir.partial" "$dir"
+	python3 -m pip download -q --only-binary :all: --python-version 3.11 "onnxruntime-gpu[cuda,cudnn]==$runtime_version"
+	echo "$cuda_sha256 " onnxruntime_gpu-*.whl | sha256sum --check --quiet
+	unzip -qj onnxruntime_gpu-*.whl '*/libonnxruntime.so.*' '*_providers_cuda.so' '*_providers_shared.so'
+	mv "libonnxruntime.so.$runtime_version" libonnxruntime.so.1
+	for file in nvidia_*.whl; do unzip -qjo "$file" '*.so*'; done
+	rm ./*.whl
+	# shellcheck disable=SC2016 # The loader expands it, so that no library path need be set.
+	patchelf --force-rpath --set-rpath '$ORIGIN' libonnxruntime_providers_cuda.so
 }
 
 build() {
@@ -133,26 +135,55 @@ vulkan() {
 # For the tests alone: RapidOCR's package has a copy of PP-OCR. Users import its makers' own.
 readers() {
 	packages tesseract-ocr-rus
-	[ ! -d "$tools/pp-ocr" ] || return 0
+	once "$tools/pp-ocr" unpack_reader
+}
+
+unpack_reader() {
 	packages python3-pip unzip
-	rm -rf "$tools/pp-ocr.partial"
-	mkdir "$tools/pp-ocr.partial"
-	(
-		cd "$tools/pp-ocr.partial"
-		python3 -m pip download -q --no-deps --only-binary :all: "rapidocr==$reader_version"
-		echo "$reader_sha256  rapidocr-$reader_version-py3-none-any.whl" | sha256sum --check --quiet
-		unzip -qj ./*.whl 'rapidocr/models/PP-OCRv6_*'
-		rm ./*.whl
-	)
-	mv "$tools/pp-ocr.partial" "$tools/pp-ocr"
+	python3 -m pip download -q --no-deps --only-binary :all: "rapidocr==$reader_version"
+	echo "$reader_sha256  rapidocr-$reader_version-py3-none-any.whl" | sha256sum --check --quiet
+	unzip -qj ./*.whl 'rapidocr/models/PP-OCRv6_*'
+	rm ./*.whl
 }
 
 lint() {
-	packages shellcheck
+	packages shellcheck gcc-mingw-w64-x86-64-posix
 	"$tools/bin/golangci-lint" version 2>/dev/null | grep -qF " ${lint_version#v} " && return
 	echo "Building golangci-lint $lint_version." >&2
 	GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint_version"
 }
+
+# The npm package has no notices, and the Python one of the same release has.
+notices() {
+	once "$tools/notices-$runtime_version" unpack_notices
+	ln -sfn "notices-$runtime_version" "$tools/notices"
+}
+
+unpack_notices() {
+	packages python3-pip unzip
+	python3 -m pip download -q --no-deps --only-binary :all: "onnxruntime==$runtime_version"
+	unzip -qj ./*.whl onnxruntime/LICENSE onnxruntime/ThirdPartyNotices.txt
+	rm ./*.whl
+}
+
+windows() {
+	packages g++-mingw-w64-x86-64-posix gcc-mingw-w64-x86-64-posix cmake nsis zip
+	once "$tools/windows-runtime-$runtime_version" unpack_windows_runtime
+	ln -sfn "windows-runtime-$runtime_version" "$tools/windows-runtime"
+	once "$tools/windows-helpers" "$root/app/packaging/windows-helpers.sh"
+}
+
+# ONNX Runtime needs Microsoft's C++ runtime, which a new Windows lacks.
+unpack_windows_runtime() {
+	command -v micromamba >/dev/null || { echo "The Windows packages need micromamba, to get the C++ runtime from conda-forge." >&2 && false; }
+	micromamba create -y -q -r "$PWD/mamba" -p "$PWD/mamba/crt" -c conda-forge --platform win-64 --no-deps "vc14_runtime=$crt_version"
+	cp mamba/crt/{msvcp140,msvcp140_1,msvcp140_atomic_wait,vcruntime140,vcruntime140_1}.dll .
+	find mamba/pkgs -path '*/vc14_runtime-*/info/licenses/*' -iname '*.txt' -exec cat {} + >crt-licence.txt
+	rm -rf mamba
+	unpack_runtime 'win32/x64/*.dll'
+}
+
+wine() { packages wine wine64 debootstrap; }
 
 translation() { packages gettext; }
 

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,4 +152,24 @@ func TestFlickr8k(t *testing.T) {
 	if modelstest.Must(t, err); len(set.In(Train)) != 6000 || len(set.In(Validation)) != 1000 || len(set.Examples[0].Captions) != 5 || len(set.Skipped) != 1 {
 		t.Errorf("%d and %d pictures, with these skipped: %v", len(set.In(Train)), len(set.In(Validation)), set.Skipped)
 	}
+}
+
+func FuzzCaptionFile(f *testing.F) {
+	extensions := []string{".json", ".jsonl", ".csv", ".tsv", ".txt"}
+	for _, sample := range layoutSamples {
+		for name, content := range sample {
+			f.Add(uint8(slices.Index(extensions, extension(name))), content)
+		}
+	}
+	f.Fuzz(func(t *testing.T, kind uint8, content string) {
+		set, err := load(t, files{"captions" + extensions[int(kind)%len(extensions)]: content})
+		if err != nil {
+			return
+		}
+		for _, example := range set.Examples {
+			if _, err := os.Stat(example.Path); err != nil || len(example.Captions) == 0 || slices.Contains(example.Captions, "") {
+				t.Errorf("%+v: %v", example, err)
+			}
+		}
+	})
 }

@@ -26,9 +26,10 @@ import (
 type format struct {
 	name string
 	// header is nil where the metadata gives the size sooner.
-	header   func(io.Reader) (image.Config, error)
-	decode   func(io.Reader) (image.Image, error)
-	metadata imagemeta.ImageFormat // zero if the format has none
+	header    func(io.Reader) (image.Config, error)
+	decode    func(io.Reader) (image.Image, error)
+	metadata  imagemeta.ImageFormat // zero if the format has none
+	leastSide int
 	// orientation, if set, overrules EXIF's.
 	orientation func(content) orientation
 
@@ -36,8 +37,8 @@ type format struct {
 	pages func(content) (int, error)
 }
 
-// The HEIC decoder turns its pictures itself.
-var heif = format{name: "HEIC", decode: decodeHEIC, metadata: imagemeta.HEIF, orientation: func(content) orientation { return upright }}
+// The HEIC decoder turns its pictures itself, and cannot unpack one so small that libheif pads its rows.
+var heif = format{name: "HEIC", decode: heic.Decode, leastSide: 97, metadata: imagemeta.HEIF, orientation: func(content) orientation { return upright }}
 
 // formats is by media type.
 var formats = map[string]format{
@@ -107,16 +108,6 @@ func (f format) moves(c content) bool {
 	}
 	found, _ := f.config(c) // A picture whose metadata is broken is taken to be still.
 	return found.FrameCount > 1
-}
-
-// decodeHEIC refuses a picture so narrow that libheif pads its rows, which the decoder would scramble.
-func decodeHEIC(content io.Reader) (image.Image, error) {
-	const narrowest = 97
-	decoded, err := heic.Decode(content)
-	if err == nil && decoded.Bounds().Dx() < narrowest {
-		return nil, &Error{Cause: RareVariant}
-	}
-	return decoded, err
 }
 
 // decodeWholeBMP makes the end of the file a fault: the decoder would take a compressed picture that is cut off for whole.

@@ -30,6 +30,8 @@ func (f format) openRaster(c content) (*Picture, error) {
 	}
 	if max(header.Width, header.Height) > MaxSide || header.Width*header.Height > MaxPixels {
 		return nil, &Error{Cause: TooManyPixels, Width: header.Width, Height: header.Height}
+	} else if min(header.Width, header.Height) < f.leastSide {
+		return nil, &Error{Cause: RareVariant}
 	}
 	decoded, err := f.decode(reader())
 	if err != nil {

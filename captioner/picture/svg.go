@@ -7,6 +7,8 @@ import (
 	"image/png"
 	"os/exec"
 	"time"
+
+	"descry/models/helper"
 )
 
 // SVGProgram is librsvg's. No decoder in Go draws an SVG's text.
@@ -22,7 +24,7 @@ func openSVG(c content, page int) (*Picture, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	// From standard input a drawing has no address, so librsvg lets it load no other file.
-	command := exec.CommandContext(ctx, SVGProgram, "--width=1400", "--height=1400", "--keep-aspect-ratio")
+	command := helper.Command(ctx, SVGProgram, "--width=1400", "--height=1400", "--keep-aspect-ratio")
 	command.Stdin = c.reader()
 	drawn, err := command.Output()
 	switch {

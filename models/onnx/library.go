@@ -39,7 +39,7 @@ var loadOnce = sync.OnceValue(func() error {
 		err = load(path)
 	}
 	if err != nil {
-		return fmt.Errorf("ONNX Runtime did not load; `make build` puts it beside the program: %w", err)
+		return fmt.Errorf("ONNX Runtime did not load; its library must be beside the program: %w", err)
 	}
 	return nil
 })

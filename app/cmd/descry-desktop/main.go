@@ -18,9 +18,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"descry/app/internal/a11y"
+	"descry/app/internal/display"
 	"descry/app/internal/gui"
 	"descry/app/internal/ipc"
 	"descry/app/internal/narrator"
+	"descry/app/internal/release"
 	"descry/app/internal/resident"
 	"descry/app/internal/settings"
 	"descry/app/internal/sources"
@@ -28,8 +30,6 @@ import (
 	"descry/models"
 	"descry/models/onnx"
 )
-
-const name = "Descry"
 
 // launch is one start of the program.
 type launch struct {
@@ -47,7 +47,11 @@ func main() {
 	pflag.BoolVar(&l.background, "background", false, "wait for global keys, and show no window")
 	pflag.StringVar(&l.device, "device", "", "in place of that in the settings, the `DEVICE`: auto, cpu, webgpu, cuda[:N], directml or coreml")
 	pflag.Usage = func() { fmt.Print("Usage: descry-desktop [flags] [PATH...]\n", pflag.CommandLine.FlagUsages()) }
-	pflag.Parse()
+	version := pflag.Bool("version", false, "print the version")
+	if pflag.Parse(); *version {
+		fmt.Println("descry-desktop version", release.Version)
+		return
+	}
 	if _, err := onnx.ParseDevice(l.device); err != nil {
 		log.Print(narrator.Trouble(err))
 		os.Exit(2)
@@ -76,7 +80,7 @@ func (l launch) run() error {
 	r, served := resident.New(), make(chan error, 1)
 	ctx, quit := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer quit()
-	tree := a11y.Publish(ctx, name)
+	tree := a11y.Publish(ctx, release.Name)
 	config := narrator.Config{Store: models.NewStore(l.folders), Settings: chosen, Device: l.device, Reader: tree, Adopted: r.Adopted, Log: func(line string) { log.Print(line) }}
 	begin := func() {
 		if r.Narrator.Start(l.paths, l.mayDownload); unreadable != nil {
@@ -85,13 +89,15 @@ func (l launch) run() error {
 		go func() { served <- r.Run(ctx, server) }()
 	}
 	switch {
-	case runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "":
+	case display.CanDraw():
 		l.showWindow(r, config, tree, begin)
-	case os.Getenv("WAYLAND_DISPLAY") != "":
+	case runtime.GOOS == "windows" || os.Getenv("WAYLAND_DISPLAY") != "":
 		none := &resident.Windowless{Exit: quit, Refuse: func() { r.Narrator.Announce(narrator.NoWindow) }}
 		config.View, r.Window = none, none
 		r.Narrator = narrator.New(config)
-		begin()
+		if begin(); !l.background {
+			r.Narrator.Warn(narrator.NoWindow)
+		}
 		<-ctx.Done()
 	default:
 		return errors.Join(narrator.ErrNoDisplay, server.Close())
@@ -122,7 +128,7 @@ func (l launch) claim() (server *ipc.Server, err error) {
 func (l launch) showWindow(r *resident.Resident, config narrator.Config, tree *a11y.Publisher, begin func()) {
 	// FyneApp.toml says the same, but only `fyne package` builds it in.
 	app.SetMetadata(fyne.AppMetadata{
-		ID: "app.descry.Descry", Name: name, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
+		ID: release.ID, Name: release.Name, Version: release.Version, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
 	desktop := app.New()
 	window, voice := gui.New(desktop, config, tree)

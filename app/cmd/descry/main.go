@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"golang.org/x/term"
@@ -20,6 +21,7 @@ func main() {
 	isTerminal := func(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 	os.Exit(cli.Run(ctx, cli.Console{
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Folders: models.UserFolders(), Yield: priority.Lower,
-		Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr), Redraws: isTerminal(os.Stderr),
+		Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
+		Redraws:     isTerminal(os.Stderr) && runtime.GOOS != "windows", // Its older console would print the escape codes.
 	}, os.Args[1:]))
 }

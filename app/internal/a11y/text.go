@@ -1,9 +1,6 @@
 package a11y
 
-import (
-	"image"
-	"unicode"
-)
+import "unicode"
 
 // SpanAt returns the piece of text that has a letter. A piece ends where a letter that is no gap follows one that is.
 func SpanAt(text []rune, offset int, isGap func(rune) bool) (start, end int) {
@@ -44,12 +41,13 @@ func (n Node) span(offset int, size unit) (start, end int) {
 	}
 }
 
-// letterBox is exact at the caret, which is what a magnifier follows. Elsewhere it takes a line's letters to be equally wide.
-func (n Node) letterBox(offset int) image.Rectangle {
-	if offset == n.Caret || len(n.Lines) == 0 {
-		return n.CaretBox
+// Edit returns the one change that turns some text into another.
+func Edit(was, is []rune) (at int, removed, added []rune) {
+	for at < min(len(was), len(is)) && was[at] == is[at] {
+		at++
 	}
-	number, start, end := n.LineAt(offset)
-	box, count := n.Lines[number].Bounds, max(1, end-start)
-	return image.Rect(box.Min.X+box.Dx()*(offset-start)/count, box.Min.Y, box.Min.X+box.Dx()*(offset+1-start)/count, box.Max.Y)
+	for removed, added = was[at:], is[at:]; len(removed) > 0 && len(added) > 0 && removed[len(removed)-1] == added[len(added)-1]; {
+		removed, added = removed[:len(removed)-1], added[:len(added)-1]
+	}
+	return at, removed, added
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/disintegration/imaging"
@@ -21,7 +22,7 @@ import (
 )
 
 // userWith has a thing called Juno, a correction and a model called mine, all of which differ with the seed.
-func userWith(t *testing.T, seed int) *models.Store {
+func userWith(t testing.TB, seed int) *models.Store {
 	t.Helper()
 	store, dir := models.NewStore(models.FoldersIn(t.TempDir())), t.TempDir()
 	var photo things.Vector
@@ -38,7 +39,7 @@ func userWith(t *testing.T, seed int) *models.Store {
 	return store
 }
 
-func saved(t *testing.T, store *models.Store) []byte {
+func saved(t testing.TB, store *models.Store) []byte {
 	t.Helper()
 	var file bytes.Buffer
 	_, err := Write(t.Context(), store, &file)
@@ -62,23 +63,29 @@ func TestRestoringAddsWhatIsMissingAndLosesNothing(t *testing.T) {
 	}
 }
 
+// altered returns a backup with one entry added or replaced.
+func altered(t *testing.T, good []byte, name string, mode fs.FileMode, content string) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	original, err := zip.NewReader(bytes.NewReader(good), int64(len(good)))
+	for _, entry := range original.File {
+		if entry.Name != name {
+			modelstest.Must(t, archive.Copy(entry))
+		}
+	}
+	header := &zip.FileHeader{Name: name}
+	header.SetMode(mode)
+	entry, createErr := archive.CreateHeader(header)
+	_, writeErr := io.WriteString(entry, content)
+	modelstest.Must(t, err, createErr, writeErr, archive.Close())
+	return file.Bytes()
+}
+
 func TestABadBackupChangesNothingInTheStoreOrOutsideIt(t *testing.T) {
 	good := saved(t, userWith(t, 1))
 	with := func(name string, mode fs.FileMode, content string) []byte {
-		var file bytes.Buffer
-		archive := zip.NewWriter(&file)
-		original, err := zip.NewReader(bytes.NewReader(good), int64(len(good)))
-		for _, entry := range original.File {
-			if entry.Name != name {
-				modelstest.Must(t, archive.Copy(entry))
-			}
-		}
-		header := &zip.FileHeader{Name: name}
-		header.SetMode(mode)
-		entry, createErr := archive.CreateHeader(header)
-		_, writeErr := io.WriteString(entry, content)
-		modelstest.Must(t, err, createErr, writeErr, archive.Close())
-		return file.Bytes()
+		return altered(t, good, name, mode, content)
 	}
 	outside := t.TempDir()
 	for name, content := range map[string][]byte{
@@ -99,4 +106,31 @@ func TestABadBackupChangesNothingInTheStoreOrOutsideIt(t *testing.T) {
 			return err
 		}))
 	}
+}
+
+// FuzzBackup changes one entry, since the archive's checksums would turn away almost any change to its bytes.
+func FuzzBackup(f *testing.F) {
+	good := saved(f, userWith(f, 1))
+	archive, err := zip.NewReader(bytes.NewReader(good), int64(len(good)))
+	modelstest.Must(f, err)
+	for _, entry := range archive.File {
+		content, err := fs.ReadFile(archive, entry.Name)
+		modelstest.Must(f, err)
+		f.Add(entry.Name, string(content))
+	}
+	f.Fuzz(func(t *testing.T, name, content string) {
+		if strings.HasSuffix(name, "/") || len(name) > 1000 {
+			return // It cannot be written.
+		}
+		dir := t.TempDir()
+		store := models.NewStore(models.FoldersIn(filepath.Join(dir, "home")))
+		added, refusal := Restore(t.Context(), store, modelstest.Write(t, filepath.Join(dir, "backup.zip"), string(altered(t, good, name, 0o600, content))))
+		holds, err := Write(t.Context(), store, io.Discard)
+		if refusal != nil {
+			added = Contents{}
+		}
+		if beside, _ := os.ReadDir(dir); err != nil || len(beside) > 2 || holds.Things != added.Things || holds.Models != added.Models || holds.Corrections != added.Corrections {
+			t.Errorf("after %v it added %+v, and holds %+v beside %v: %v", refusal, added, holds, beside, err)
+		}
+	})
 }

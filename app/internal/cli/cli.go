@@ -14,6 +14,7 @@ import (
 
 	"descry/app/internal/corrections"
 	"descry/app/internal/narrator"
+	"descry/app/internal/release"
 	"descry/app/internal/settings"
 	"descry/captioner/things"
 	"descry/models"
@@ -75,22 +76,14 @@ func Run(ctx context.Context, console Console, args []string) int {
 		}
 	}
 	started := false
-	root := &cobra.Command{
-		Use: "descry", Short: "Descry says what is in a picture, on your own machine.",
-		SilenceErrors: true, SilenceUsage: true, CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
-		RunE: needsCommand,
-		PersistentPreRun: func(*cobra.Command, []string) {
-			started = true
-			var err error
-			if p.settings, err = settings.Load(console.Folders); err != nil {
-				p.tell(narrator.UsingDefaults(err))
-			}
-		},
+	root := p.rootCommand()
+	root.PersistentPreRun = func(*cobra.Command, []string) {
+		started = true
+		var err error
+		if p.settings, err = settings.Load(console.Folders); err != nil {
+			p.tell(narrator.UsingDefaults(err))
+		}
 	}
-	root.PersistentFlags().BoolVarP(&p.yes, "yes", "y", false, "download what is missing without asking")
-	root.AddCommand(p.describeCommand(), p.readCommand(), p.askCommand(), p.sayCommand(), p.modelsCommand(), p.trainCommand(), p.evalCommand(), p.scoreCommand(), p.cacheCommand(),
-		p.screenCommand(), p.sendCommand(), p.lastCommand(), p.keysCommand(), p.autostartCommand(), p.doctorCommand(),
-		p.teachCommand(), p.thingsCommand(), p.correctCommand(), p.correctionsCommand(), p.compareCommand(), p.backupCommand(), p.restoreCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(console.Out)
 	root.SetErr(console.Err)
@@ -109,6 +102,22 @@ func Run(ctx context.Context, console Console, args []string) int {
 		p.tell(explain(err))
 	}
 	return Failed
+}
+
+// Commands returns the tree of commands, from which the manual is made.
+func Commands() *cobra.Command { return new(program).rootCommand() }
+
+func (p *program) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "descry", Short: "Descry says what is in a picture, on your own machine.", Version: release.Version,
+		SilenceErrors: true, SilenceUsage: true, CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		RunE: needsCommand,
+	}
+	root.PersistentFlags().BoolVarP(&p.yes, "yes", "y", false, "download what is missing without asking")
+	root.AddCommand(p.describeCommand(), p.readCommand(), p.askCommand(), p.sayCommand(), p.modelsCommand(), p.trainCommand(), p.evalCommand(), p.scoreCommand(), p.cacheCommand(),
+		p.screenCommand(), p.sendCommand(), p.lastCommand(), p.keysCommand(), p.autostartCommand(), p.doctorCommand(),
+		p.teachCommand(), p.thingsCommand(), p.correctCommand(), p.correctionsCommand(), p.compareCommand(), p.backupCommand(), p.restoreCommand())
+	return root
 }
 
 func subcommand(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {

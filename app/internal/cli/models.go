@@ -80,7 +80,7 @@ func (p *program) pullModels(ctx context.Context, names []string) (outcome error
 		case err == nil:
 			outcome = errors.Join(outcome, p.result(false, nil, listing.Name+" is installed and whole."))
 		case defaults && listing.Role == models.Voice:
-			p.tell(narrator.Trouble(err) + " Until then espeak-ng will speak.")
+			p.tell(narrator.Trouble(err) + " Until then " + speech.PlainName + " will speak.")
 		case defaults && listing.Name == models.Sorter:
 			p.tell(narrator.Unsorted(err))
 		default:
@@ -114,7 +114,12 @@ func (p *program) removeModel(ctx context.Context, args []string) error {
 
 func (p *program) useModel(ctx context.Context, args []string) error {
 	chosen := &models.Installed{Name: speech.ESpeakName, Role: models.Voice}
-	if !speech.IsESpeak(args[0]) {
+	if speech.IsSystem(args[0]) && !speech.IsESpeak(args[0]) {
+		if _, err := speech.OpenVoice(p.store, args[0]); err != nil {
+			return err
+		}
+		chosen.Name = args[0]
+	} else if !speech.IsESpeak(args[0]) {
 		err := p.fetching(ctx, func() (err error) {
 			chosen, err = p.store.Find(args[0])
 			return err
@@ -155,7 +160,7 @@ func (p *program) importModel(ctx context.Context, name, dir string, replace boo
 	} else if err != nil {
 		return fmt.Errorf("the model in %s cannot be used: %w", dir, err)
 	}
-	if listing, listed := models.Listed(name); listed && listing.Role != found.Role || speech.IsESpeak(name) {
+	if listing, listed := models.Listed(name); listed && listing.Role != found.Role || speech.IsSystem(name) {
 		return fmt.Errorf("the name %s is kept for another kind of model; choose another", name)
 	}
 	found.Name, found.Replace = name, replace

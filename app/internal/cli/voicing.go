@@ -28,7 +28,7 @@ type voicing struct {
 
 func (v *voicing) addFlags(command *cobra.Command) {
 	command.Flags().StringVar(&v.wav, "wav", "", "save the speech as a WAV `FILE`")
-	command.Flags().StringVar(&v.name, "voice", "", "the `NAME` of a voice, espeak-ng or speech-dispatcher")
+	command.Flags().StringVar(&v.name, "voice", "", "the `NAME` of a voice, espeak-ng, speech-dispatcher or, on Windows, sapi")
 	command.Flags().Float64Var(&v.rate, "rate", 0, "speak `N` times as fast as normal, from 0.5 to 6")
 }
 
@@ -70,8 +70,8 @@ func (v *voicing) open(command *cobra.Command, p *program) error {
 		err = open()
 	}
 	if err != nil && v.name == "" && command.Context().Err() == nil {
-		p.tell(explain(err) + "\nSpeaking with espeak-ng.")
-		v.voice, err = speech.ESpeak{}, nil
+		p.tell(explain(err) + "\nSpeaking with " + speech.PlainName + ".")
+		v.voice, err = speech.Plain{}, nil
 	}
 	speaker.SetVoice(v.voice)
 	return err

@@ -1,28 +1,25 @@
 package gui
 
 import (
-	"context"
-	"errors"
 	"os"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"github.com/godbus/dbus/v5"
 
-	"descry/app/internal/bus"
+	"descry/app/internal/chooser"
 	"descry/app/internal/gui/controls"
 	"descry/app/internal/narrator"
 	"descry/app/internal/sources"
 )
 
-// choose opens the desktop's own file chooser, since a screen reader cannot use Fyne's.
 func (w *Window) choose(folder bool) {
 	if w.narrator.Announce(narrator.ChooserTitle); w.choosing {
 		return
 	}
 	w.choosing = true
+	owner := w.handle()
 	go func() {
-		chosen, err := askPortal(folder)
+		chosen, err := chooser.Ask(narrator.ChooserTitle, folder, owner)
 		fyne.Do(func() {
 			if w.choosing = false; err != nil && w.current.takes != nil {
 				w.say(narrator.NoChooser)
@@ -31,9 +28,6 @@ func (w *Window) choose(folder bool) {
 				w.group.FocusQuietly(w.describing.path)
 				w.say(narrator.NoChooser)
 			} else if len(chosen) > 0 {
-				for i, address := range chosen {
-					chosen[i] = sources.PathOf(address)
-				}
 				w.take(chosen)
 			}
 		})
@@ -59,23 +53,6 @@ func (w *Window) pathField(name string, use func(paths []string)) *controls.Fiel
 		}
 	}
 	return field
-}
-
-// askPortal returns no addresses if the user cancels.
-func askPortal(folder bool) ([]string, error) {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	connection, err := bus.Session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	options := bus.Options{"multiple": dbus.MakeVariant(!folder), "directory": dbus.MakeVariant(folder)}
-	results, err := bus.Request(ctx, connection, "FileChooser.OpenFile", options, "", narrator.ChooserTitle)
-	if errors.Is(err, bus.ErrRefused) {
-		return nil, nil
-	}
-	addresses, _ := results["uris"].Value().([]string)
-	return addresses, err
 }
 
 // typedPaths reads a path as people type or paste it: in quotation marks, as a file address, or from the home folder.

@@ -13,15 +13,15 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"github.com/disintegration/imaging"
 
+	"descry/app/internal/display"
 	"descry/app/internal/gui/controls"
-	"descry/app/internal/x11"
 )
 
 // panel shows a result in large type across the foot of the primary monitor. It is no window of the toolkit's, which would take the focus.
 type panel struct {
 	mutex sync.Mutex
-	// display is nil while nothing is showing. turn counts the calls, so that a stale one does nothing.
-	display *x11.Display
+	// desktop is nil while nothing is showing. turn counts the calls, so that a stale one does nothing.
+	desktop *display.Connection
 	turn    int
 }
 
@@ -33,26 +33,26 @@ func (p *panel) show(text string) {
 }
 
 func (p *panel) draw(text string, turn int) {
-	display, err := x11.Open()
+	desktop, err := display.Open()
 	if err != nil {
 		return // The result is still spoken.
 	}
 	var pixels *image.NRGBA
-	monitor := display.Monitors[0]
+	monitor := desktop.Monitors[0]
 	fyne.DoAndWait(func() { pixels = banner(text, monitor.Size()) })
-	if !p.swap(turn, display) || display.Overlay(pixels, image.Pt(monitor.Min.X, monitor.Max.Y-pixels.Rect.Dy())) != nil {
+	if !p.swap(turn, desktop) || desktop.Overlay(pixels, image.Pt(monitor.Min.X, monitor.Max.Y-pixels.Rect.Dy())) != nil {
 		return
 	}
 	const toNotice, perLetter = 6 * time.Second, 150 * time.Millisecond
 	time.AfterFunc(toNotice+time.Duration(len(text))*perLetter, func() { p.swap(turn, nil) })
 }
 
-// swap closes the display that is showing, and keeps the next. If the turn has passed it closes the next, and reports false.
-func (p *panel) swap(turn int, next *x11.Display) bool {
+// swap closes the connection that is showing, and keeps the next. If the turn has passed it closes the next, and reports false.
+func (p *panel) swap(turn int, next *display.Connection) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if turn == p.turn {
-		p.display, next = next, p.display
+		p.desktop, next = next, p.desktop
 	}
 	if next != nil {
 		next.Close()
@@ -63,7 +63,7 @@ func (p *panel) swap(turn int, next *x11.Display) bool {
 func (p *panel) hide() (wasShowing bool) {
 	p.mutex.Lock()
 	p.turn++
-	turn, wasShowing := p.turn, p.display != nil
+	turn, wasShowing := p.turn, p.desktop != nil
 	p.mutex.Unlock()
 	p.swap(turn, nil)
 	return wasShowing

@@ -1,8 +1,6 @@
 package gui
 
 import (
-	"context"
-	"image"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -14,7 +12,6 @@ import (
 	"descry/app/internal/hotkey"
 	"descry/app/internal/narrator"
 	"descry/app/internal/screen"
-	"descry/app/internal/x11"
 )
 
 // Show shows the window.
@@ -65,26 +62,19 @@ func (w *Window) Review(giveBack func()) {
 	})
 }
 
-// handle returns the window's number on an X server, or 0.
+// handle returns the window's number on an X server or in Windows, or 0.
 func (w *Window) handle() (id uint32) {
 	if native, is := w.Window.(driver.NativeWindow); is {
 		native.RunNative(func(context any) {
-			if own, is := context.(driver.X11WindowContext); is {
+			switch own := context.(type) {
+			case driver.X11WindowContext:
 				id = uint32(own.WindowHandle)
+			case driver.WindowsWindowContext:
+				id = uint32(own.HWND)
 			}
 		})
 	}
 	return id
-}
-
-// cornerOf returns a function that says where a window is now, since the toolkit is not told when it moves.
-func cornerOf(window uint32) func() image.Point {
-	return func() image.Point {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		corner, _ := x11.With(ctx, func(display *x11.Display) (image.Point, error) { return display.Corner(window), nil }) // With no server, places count from the window.
-		return corner
-	}
 }
 
 // Quit implements resident.Window.

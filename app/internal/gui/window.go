@@ -215,6 +215,6 @@ func (w *Window) publishSoon() {
 		w.tree.Update(a11y.Node{
 			ID: w.id, Role: a11y.Window, Name: w.Title(), Bounds: whole, Hidden: !w.showing, Focused: w.showing && w.inFront,
 			Children: []a11y.Node{{ID: w.current.id, Role: a11y.Panel, Name: w.current.name, Bounds: whole, Children: w.group.Tree()}},
-		}, cornerOf(w.handle()))
+		}, w.handle())
 	})
 }

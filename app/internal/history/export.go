@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"descry/captioner/picture"
 )
 
 // Headings are the words of an export.
@@ -57,17 +59,18 @@ var page = template.Must(template.New("").Parse(`<!doctype html>
 
 // WriteHTML writes a page with a heading for each picture. A picture has no alt text, which would repeat the paragraph before it.
 func WriteHTML(out io.Writer, headings Headings, entries []*Entry) error {
-	type picture struct {
+	type figure struct {
 		Name, Taken, Text string
 		Address           template.URL
 	}
-	var pictures []picture
+	var pictures []figure
 	for _, entry := range entries {
-		address, err := entry.File.MarshalText()
+		file, _ := picture.SplitPage(string(entry.File))
+		address, err := File(file).MarshalText()
 		if err != nil {
 			return err
 		}
-		pictures = append(pictures, picture{entry.Name, entry.taken(), entry.Text, template.URL(address)})
+		pictures = append(pictures, figure{entry.Name, entry.taken(), entry.Text, template.URL(address)})
 	}
 	return page.Execute(out, map[string]any{"Title": headings.Title, "Taken": headings.Taken, "Pictures": pictures})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -62,12 +63,24 @@ func (k Key) words(control, alt, shift, super, name string) (words []string) {
 	return append(words, name)
 }
 
+// mask joins a platform's bits for the modifiers that are held.
+func (k Key) mask(control, alt, shift, super uint16) (mask uint16) {
+	for i, held := range []bool{k.Control, k.Alt, k.Shift, k.Super} {
+		if held {
+			mask |= []uint16{control, alt, shift, super}[i]
+		}
+	}
+	return mask
+}
+
+const onWindows = runtime.GOOS == "windows"
+
 // String is the key as it is said aloud. Parse reads it back.
 func (k Key) String() string {
 	if k.Name == "" {
 		return None
 	}
-	return strings.Join(k.words("Control", "Alt", "Shift", "Super", strings.ToUpper(k.Name)), " ")
+	return strings.Join(k.words("Control", "Alt", "Shift", map[bool]string{true: "Windows", false: "Super"}[onWindows], strings.ToUpper(k.Name)), " ")
 }
 
 // MarshalText implements encoding.TextMarshaler.
@@ -83,13 +96,14 @@ func (k *Key) UnmarshalText(text []byte) (err error) {
 type Bindings map[action.Action]Key
 
 // Defaults use Control and Super. Screen readers take Insert, Caps Lock and Control with Alt, and Alt with Shift often changes the layout.
+// Windows keeps many of these for itself, such as D for a new desktop, so there they have Shift too.
 func Defaults() Bindings {
 	keys := Bindings{}
 	for act, letter := range map[action.Action]string{
 		action.Window: "d", action.Pointer: "i", action.Clipboard: "c", action.Read: "t", action.More: "m", action.Next: "n", action.Previous: "p",
 		action.Review: "v", action.Repeat: "r", action.Stop: "s", action.Watch: "w", action.Keys: "h",
 	} {
-		keys[act] = Key{Control: true, Super: true, Name: letter}
+		keys[act] = Key{Control: true, Shift: onWindows, Super: true, Name: letter}
 	}
 	return keys
 }

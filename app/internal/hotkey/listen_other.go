@@ -1,8 +1,8 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package hotkey
 
 import "context"
 
-// Listen is for Linux alone.
+// Listen is not supported on this system.
 func (Listener) Listen(context.Context, Bindings) error { return ErrUnavailable }

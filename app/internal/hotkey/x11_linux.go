@@ -12,7 +12,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"descry/app/internal/action"
-	"descry/app/internal/x11"
+	"descry/app/internal/display"
 )
 
 // chord is a key as the X server knows it.
@@ -27,16 +27,16 @@ const (
 )
 
 func (l Listener) listenToX11(ctx context.Context, keys Bindings) error {
-	display, err := x11.Open()
+	server, err := display.Open()
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
-	defer display.Close()
-	defer release(display)
+	defer server.Close()
+	defer release(server)
 	events := make(chan xgb.Event)
 	go func() {
 		defer close(events)
-		for event, fault := display.WaitForEvent(); event != nil || fault != nil; event, fault = display.WaitForEvent() {
+		for event, fault := server.WaitForEvent(); event != nil || fault != nil; event, fault = server.WaitForEvent() {
 			select {
 			case events <- event:
 			case <-ctx.Done():
@@ -48,7 +48,7 @@ func (l Listener) listenToX11(ctx context.Context, keys Bindings) error {
 	for event, open := xgb.Event(xproto.MappingNotifyEvent{}), true; open; {
 		switch event := event.(type) {
 		case xproto.MappingNotifyEvent: // The layout has changed, or another keyboard is in use.
-			if held, err = l.grab(display, keys, held); err != nil {
+			if held, err = l.grab(server, keys, held); err != nil {
 				return err
 			}
 		case xproto.KeyReleaseEvent:
@@ -68,30 +68,30 @@ func (l Listener) listenToX11(ctx context.Context, keys Bindings) error {
 	return ErrUnavailable
 }
 
-func release(display *x11.Display) {
-	_ = xproto.UngrabKeyChecked(display.Conn, xproto.GrabAny, display.Root, xproto.ModMaskAny).Check() // It fails only if the server has gone.
+func release(server *display.Connection) {
+	_ = xproto.UngrabKeyChecked(server.Conn, xproto.GrabAny, server.Root, xproto.ModMaskAny).Check() // It fails only if the server has gone.
 }
 
 // grab takes the keys where the layout now has them, unless those held are still right.
-func (l Listener) grab(display *x11.Display, keys Bindings, held map[chord]action.Action) (map[chord]action.Action, error) {
-	setup := xproto.Setup(display.Conn)
-	layout, err := xproto.GetKeyboardMapping(display.Conn, setup.MinKeycode, byte(setup.MaxKeycode-setup.MinKeycode+1)).Reply()
+func (l Listener) grab(server *display.Connection, keys Bindings, held map[chord]action.Action) (map[chord]action.Action, error) {
+	setup := xproto.Setup(server.Conn)
+	layout, err := xproto.GetKeyboardMapping(server.Conn, setup.MinKeycode, byte(setup.MaxKeycode-setup.MinKeycode+1)).Reply()
 	if err != nil {
 		return nil, err
 	}
 	wanted := map[chord]action.Action{}
 	for act, key := range keys {
-		wanted[chord{codeOf(key.Name, layout, setup.MinKeycode), maskOf(key)}] = act
+		wanted[chord{codeOf(key.Name, layout, setup.MinKeycode), key.mask(xproto.ModMaskControl, alt, xproto.ModMaskShift, super)}] = act
 	}
 	if held != nil && maps.Equal(wanted, held) {
 		return held, nil
 	}
-	release(display)
+	release(server)
 	outcome := Outcome{Bound: map[action.Action]string{}}
 	for one, act := range wanted {
 		var taken bool
 		for _, locks := range []uint16{0, xproto.ModMaskLock, numLock, xproto.ModMaskLock | numLock} {
-			taken = taken || xproto.GrabKeyChecked(display.Conn, false, display.Root, one.modifiers|locks, one.code, xproto.GrabModeAsync, xproto.GrabModeAsync).Check() != nil
+			taken = taken || xproto.GrabKeyChecked(server.Conn, false, server.Root, one.modifiers|locks, one.code, xproto.GrabModeAsync, xproto.GrabModeAsync).Check() != nil
 		}
 		if taken {
 			outcome.Taken = append(outcome.Taken, act)
@@ -102,15 +102,6 @@ func (l Listener) grab(display *x11.Display, keys Bindings, held map[chord]actio
 	slices.Sort(outcome.Taken)
 	l.Bound(outcome)
 	return wanted, nil
-}
-
-func maskOf(key Key) (mask uint16) {
-	for i, held := range []bool{key.Control, key.Alt, key.Shift, key.Super} {
-		if held {
-			mask |= []uint16{xproto.ModMaskControl, alt, xproto.ModMaskShift, super}[i]
-		}
-	}
-	return mask
 }
 
 // codeOf returns the key that types a name, in the first layout that has it. If none has, it is where a US keyboard has it.

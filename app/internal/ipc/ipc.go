@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -81,11 +79,7 @@ func Listen(folders models.Folders) (*Server, error) {
 	} else if !held {
 		return nil, ErrRunning
 	}
-	_ = os.Remove(path) // A copy that was killed leaves one. If it stays, listening says so.
-	if s.listener, err = net.Listen("unix", path); err == nil {
-		err = os.Chmod(path, 0o600)
-	}
-	if err != nil {
+	if s.listener, err = listen(path); err != nil {
 		return nil, errors.Join(err, s.lock.Unlock())
 	}
 	return s, nil
@@ -102,18 +96,23 @@ func (s *Server) Serve(handle func(Message) (text string, err error)) {
 			continue
 		}
 		go func() {
-			var message Message
-			var answer reply
-			err := errors.Join(connection.SetDeadline(time.Now().Add(deadline)), json.NewDecoder(io.LimitReader(connection, mostBytes)).Decode(&message))
-			if err == nil {
-				answer.Text, err = handle(message)
-			}
-			if err != nil {
-				answer.Error = err.Error()
-			}
-			_ = errors.Join(json.NewEncoder(connection).Encode(answer), connection.Close()) // The sender reports a missing reply.
+			// The sender reports a missing reply.
+			_ = errors.Join(connection.SetDeadline(time.Now().Add(deadline)), respond(connection, connection, handle), connection.Close())
 		}()
 	}
+}
+
+func respond(in io.Reader, out io.Writer, handle func(Message) (string, error)) error {
+	var message Message
+	var answer reply
+	err := json.NewDecoder(io.LimitReader(in, mostBytes)).Decode(&message)
+	if err == nil {
+		answer.Text, err = handle(message)
+	}
+	if err != nil {
+		answer.Error = err.Error()
+	}
+	return json.NewEncoder(out).Encode(answer)
 }
 
 // Close lets another copy run.
@@ -125,10 +124,10 @@ func Send(ctx context.Context, folders models.Folders, message Message) (text st
 	if err != nil {
 		return "", err
 	}
-	connection, err := (&net.Dialer{Timeout: deadline}).DialContext(ctx, "unix", path)
-	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
-		return "", ErrNotRunning
-	} else if err != nil {
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	connection, err := dial(ctx, path)
+	if err != nil {
 		return "", err
 	}
 	var answer reply

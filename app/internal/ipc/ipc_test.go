@@ -3,12 +3,15 @@
 package ipc
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"descry/app/internal/action"
 	"descry/models"
 	"descry/models/modelstest"
 )
@@ -47,4 +50,21 @@ func TestOneCopyListensAndOnlyItsUserCanReachIt(t *testing.T) {
 	if _, err := Listen(folders); err == nil || !strings.Contains(err.Error(), "only you") {
 		t.Error(err)
 	}
+}
+
+func FuzzMessage(f *testing.F) {
+	for _, seed := range []string{`{"action":"Window"}`, `{"start":{"paths":["L2E="],"background":true}}`, `{"last":1}`, `{"action":"x"}{`, ``} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, sent string) {
+		var out bytes.Buffer
+		var answer reply
+		modelstest.Must(t, respond(strings.NewReader(sent), &out, func(message Message) (string, error) {
+			act, err := action.Parse(string(message.Action))
+			return string(act), err
+		}), json.Unmarshal(out.Bytes(), &answer))
+		if (answer.Text == "") == (answer.Error == "") {
+			t.Errorf("the reply is %+v", answer)
+		}
+	})
 }

@@ -54,7 +54,7 @@ func (b *booth) perform(ctx context.Context, wanted line, answer func(take)) {
 	}
 }
 
-// load changes the voice. Until it has, the last one speaks, or espeak-ng.
+// load changes the voice. Until it has, the last one speaks, or the plain one.
 func (b *booth) load(wanted line) error {
 	b.loading.Lock()
 	defer b.loading.Unlock()

@@ -99,9 +99,9 @@ func (n *Narrator) GoBack() {
 // Offers are the values that some settings can take on this machine.
 type Offers struct{ Voices, Models, Devices []string }
 
-// Offers may take a moment, since it asks speech-dispatcher.
+// Offers may take a moment, since it asks the system for its voices.
 func (n *Narrator) Offers(ctx context.Context) Offers {
-	offers := Offers{Voices: []string{models.DefaultVoice, speech.ESpeakName}, Models: []string{models.DefaultCaptioner}}
+	offers := Offers{Voices: []string{models.DefaultVoice}, Models: []string{models.DefaultCaptioner}}
 	names, _ := n.config.Store.List() // The check-up says why, if this fails.
 	for _, name := range names {
 		switch installed, err := n.config.Store.Find(name); {
@@ -112,7 +112,6 @@ func (n *Narrator) Offers(ctx context.Context) Offers {
 			offers.Models = append(offers.Models, name)
 		}
 	}
-	others, _ := speech.DispatcherVoices(ctx) // It need not be installed.
-	offers.Voices, offers.Devices = append(offers.Voices, others...), []string{string(onnx.Auto), string(onnx.CPU), string(onnx.WebGPU)}
+	offers.Voices, offers.Devices = append(offers.Voices, speech.SystemVoices(ctx)...), []string{string(onnx.Auto), string(onnx.CPU), string(onnx.WebGPU)}
 	return offers
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"descry/app/internal/screenreader"
 	"descry/app/internal/settings"
 	"descry/models"
+	"descry/models/helper"
 	"descry/models/onnx"
 	"descry/speech"
 )
@@ -92,7 +92,7 @@ func examineDevices(name string) Finding {
 
 func examineModels(store *models.Store, chosen settings.Settings) Finding {
 	needed := []string{chosen.Model, models.Sorter}
-	if !speech.IsESpeak(chosen.Voice) && !speech.IsDispatcher(chosen.Voice) {
+	if !speech.IsSystem(chosen.Voice) && !speech.IsDispatcher(chosen.Voice) {
 		needed = append(needed, chosen.Voice)
 	}
 	finding := Finding{Check: "models", Health: Working}
@@ -117,7 +117,7 @@ func examineModels(store *models.Store, chosen settings.Settings) Finding {
 }
 
 func examineSound(ctx context.Context) Finding {
-	if _, err := exec.LookPath(speech.ESpeakName); err != nil {
+	if helper.Command(ctx, speech.ESpeakName).Err != nil {
 		return Finding{"sound", Warning, noESpeak, mendESpeak}
 	}
 	if err := new(speech.Speaker).Play(ctx, make(speech.Sound, speech.SampleRate/10)); err != nil {

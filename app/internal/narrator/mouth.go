@@ -15,7 +15,7 @@ import (
 // ScreenReader speaks and brailles for us while it runs.
 type ScreenReader interface {
 	Running() bool
-	Present(text string)
+	Present(text string) (taken bool)
 }
 
 // mouth gives each passage to exactly one voice: the screen reader's, speech-dispatcher's, or our own.
@@ -33,8 +33,7 @@ func (m *mouth) readerRuns() bool { return m.reader != nil && m.reader.Running()
 // Speak implements speech.Output.
 func (m *mouth) Speak(ctx context.Context, text string) error {
 	chosen := m.settings()
-	if m.readerRuns() {
-		m.reader.Present(text)
+	if m.readerRuns() && m.reader.Present(text) {
 		return nil
 	}
 	// If speech-dispatcher fails, a plain voice is better than silence.

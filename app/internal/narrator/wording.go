@@ -3,6 +3,7 @@ package narrator
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 
 	"github.com/adrg/xdg"
 	"github.com/jeandeaual/go-locale"
@@ -40,3 +41,13 @@ var (
 	countSteps        = counted("%d step", "%d steps")
 	countWords        = counted("%d word", "%d words")
 )
+
+const onWindows = runtime.GOOS == "windows"
+
+// platformed returns the name that something has here.
+func platformed(linux, windows string) string {
+	if onWindows {
+		return windows
+	}
+	return linux
+}

@@ -9,7 +9,7 @@ import (
 
 var (
 	runtimeLoads     = tr("ONNX Runtime loads.")
-	mendRuntime      = tr("Run make build, which puts the library beside the program.")
+	mendRuntime      = tr("Install Descry again. Its library must be in the same folder as the program.")
 	asInSettings     = tr("as the settings ask")
 	mendDevice       = tr("Choose the automatic device in the settings.")
 	noESpeak         = tr("The program espeak-ng, which every voice of ours needs, is missing.")
@@ -36,9 +36,9 @@ func mendModel(name string) string {
 
 func readerFound(name string) string {
 	if name == "" {
-		return tr("None is running, so Descry speaks for itself. Start Orca to have results spoken and brailled by it.")
+		return tr("None is running, so Descry speaks for itself. Start %s to have results spoken by it.", platformed("Orca", "NVDA"))
 	}
-	return tr("%s is running, and speaks and brailles the results.", programName(name))
+	return tr("%s is running, and gives the results.", programName(name))
 }
 
 // Found words a finding.

@@ -53,7 +53,8 @@ func Trouble(err error) string {
 	if full, found := errors.AsType[*models.SpaceError](err); found {
 		return tr("The disk is too full: %s needs %s, and has %s.", Printable(full.Dir), Size(full.Needed), Size(full.Free))
 	}
-	if errors.Is(err, syscall.ENOSPC) {
+	const windowsDiskFull = syscall.Errno(112)
+	if errors.Is(err, syscall.ENOSPC) || onWindows && errors.Is(err, windowsDiskFull) {
 		return tr("The disk is full. Free some space, and try again.")
 	}
 	if stopped, found := errors.AsType[*models.DownloadError](err); found {
@@ -98,8 +99,8 @@ func Unsorted(err error) string {
 	return tr("%s Without it captions are unchecked, and text may be taken for a picture.", Trouble(err))
 }
 
-// PlainVoice explains why espeak-ng is speaking.
-func PlainVoice(err error) string { return tr("%s Speaking with espeak-ng.", Trouble(err)) }
+// PlainVoice explains why a system voice is speaking.
+func PlainVoice(err error) string { return tr("%s Speaking with %s.", Trouble(err), speech.PlainName) }
 
 // StoreProgress words the store's progress, seldom enough to listen to.
 type StoreProgress struct {

@@ -79,7 +79,7 @@ var (
 	Invitation   = tr("Drop a picture here, or press Control O to open one.")
 	ChooserTitle = tr("Open pictures")
 	NoChooser    = tr("This desktop has no file chooser. Type the path of a picture or folder, and press Enter.")
-	NoWindow     = tr("Descry's window needs Xwayland, which is not running. For the last result as text, run: descry last")
+	NoWindow     = tr("Descry's window needs %s, which is missing. Its keys and speech still work. To download its models, run: descry models pull. For the last result as text, run: descry last", platformed("Xwayland", "OpenGL"))
 	NothingHere  = tr("Nothing is selected.")
 	Confirm      = tr("This cannot be undone. Press it again to confirm.")
 	Copied       = tr("Copied.")

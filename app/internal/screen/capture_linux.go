@@ -2,33 +2,19 @@ package screen
 
 import (
 	"context"
-	"errors"
-	"image"
 
-	"descry/app/internal/session"
-	"descry/app/internal/x11"
+	"descry/app/internal/display"
 )
 
-// Capture takes a shot, within a deadline. It calls asking if the desktop seems to be asking the user for permission.
-func Capture(ctx context.Context, target Target, asking func()) (shot *Shot, err error) {
+func capture(ctx context.Context, target Target, asking func()) (*Shot, error) {
 	switch {
-	case session.Locked(ctx):
-		return nil, ErrLocked
 	case target.Kind == Clipboard:
 		return paste(ctx)
-	case x11.Wayland():
-		shot, err = captureWayland(ctx, target, asking)
-	default:
-		shot, err = captureX11(ctx, target)
+	case display.Wayland():
+		return captureWayland(ctx, target, asking)
 	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = ErrNotAnswering
-	}
-	return shot, err
+	return captureDisplay(ctx, target)
 }
 
 // NeedsPermission reports whether the desktop may ask the user before the first capture.
-func NeedsPermission() bool { return x11.Wayland() }
-
-// everywhere is larger than any desktop.
-var everywhere = image.Rect(-1<<20, -1<<20, 1<<20, 1<<20)
+func NeedsPermission() bool { return display.Wayland() }

@@ -5,21 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 
-	"descry/app/internal/bus"
-	"descry/app/internal/x11"
+	"descry/app/internal/display"
+	"descry/app/internal/sources"
 	"descry/captioner/picture"
 )
 
 // paste uses xclip or wl-paste, which can be killed if the clipboard's owner has hung.
 func paste(ctx context.Context) (*Shot, error) {
 	list, get := []string{"xclip", "-o", "-selection", "clipboard", "-t", "TARGETS"}, []string{"xclip", "-o", "-selection", "clipboard", "-t"}
-	if x11.Wayland() {
+	if display.Wayland() {
 		list, get = []string{"wl-paste", "--list-types"}, []string{"wl-paste", "--no-newline", "--type"}
 	} else if os.Getenv("DISPLAY") == "" {
 		return nil, ErrNoScreen
@@ -50,15 +49,15 @@ func paste(ctx context.Context) (*Shot, error) {
 
 func localPaths(addresses string) (paths []string) {
 	for line := range strings.Lines(addresses) {
-		if address, err := url.Parse(strings.TrimRight(line, "\r\n\x00")); err == nil && address.Scheme == "file" && (address.Host == "" || address.Host == "localhost") {
-			paths = append(paths, address.Path)
+		if address := strings.TrimRight(line, "\r\n\x00"); sources.PathOf(address) != address {
+			paths = append(paths, sources.PathOf(address))
 		}
 	}
 	return paths
 }
 
 func output(ctx context.Context, arguments []string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, bus.Deadline)
+	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	command := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
 	out, err := command.StdoutPipe()

@@ -2,14 +2,17 @@
 package screen
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"descry/app/internal/screenreader"
+	"descry/app/internal/session"
 	"descry/captioner/picture"
 )
 
@@ -78,6 +81,21 @@ type Shot struct {
 	Unanswered bool
 
 	window uint32
+}
+
+// deadline is how long another program gets to answer.
+const deadline = 3 * time.Second
+
+// Capture takes a shot, within a deadline. It calls asking if the desktop seems to be asking the user for permission.
+func Capture(ctx context.Context, target Target, asking func()) (*Shot, error) {
+	if session.Locked(ctx) {
+		return nil, ErrLocked
+	}
+	shot, err := capture(ctx, target, asking)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = ErrNotAnswering
+	}
+	return shot, err
 }
 
 // Why there may be nothing to capture.

@@ -63,6 +63,9 @@ func PathOf(address string) string {
 	if parsed.Fragment != "" {
 		parsed.Path += "#" + parsed.Fragment
 	}
+	if below := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(below) != "" {
+		return filepath.FromSlash(below)
+	}
 	return filepath.FromSlash(parsed.Path)
 }
 

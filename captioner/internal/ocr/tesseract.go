@@ -8,7 +8,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -16,6 +15,9 @@ import (
 	"strings"
 
 	"github.com/disintegration/imaging"
+	"golang.org/x/image/bmp"
+
+	"descry/models/helper"
 )
 
 // Tesseract is the system's own reader. It gives a page's rows all at once.
@@ -172,7 +174,8 @@ func (t *Tesseract) attempt(ctx context.Context, page *image.NRGBA, how manner) 
 	return read, nil
 }
 
-// enlarge returns a page as a grey PGM file, doubled if that leaves it small enough, since Tesseract expects print.
+// enlarge returns a page in grey, doubled if that leaves it small enough, since Tesseract expects print.
+// It is a BMP file, which Tesseract on Windows can decode without writing it to disk.
 func enlarge(page *image.NRGBA, effort Effort) (file []byte, scale float64) {
 	const mostPixels = 9e6
 	size, longestSide := page.Rect.Size(), 30_000.0
@@ -181,16 +184,18 @@ func enlarge(page *image.NRGBA, effort Effort) (file []byte, scale float64) {
 	}
 	scale = min(max(1, min(2, math.Sqrt(mostPixels/float64(size.X*size.Y)))), longestSide/float64(max(size.X, size.Y)))
 	grey := imaging.Resize(imaging.Grayscale(page), max(1, int(scale*float64(size.X))), max(1, int(scale*float64(size.Y))), imaging.MitchellNetravali)
-	file = fmt.Appendf(nil, "P5 %d %d 255\n", grey.Rect.Dx(), grey.Rect.Dy())
-	for at := 0; at < len(grey.Pix); at += 4 {
-		file = append(file, grey.Pix[at])
+	plain := image.NewGray(grey.Rect)
+	for at := range plain.Pix {
+		plain.Pix[at] = grey.Pix[4*at]
 	}
-	return file, scale
+	var encoded bytes.Buffer
+	_ = bmp.Encode(&encoded, plain) // Writing to memory cannot fail.
+	return encoded.Bytes(), scale
 }
 
 func run(ctx context.Context, input []byte, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "tesseract", args...)
-	command.Stdin, command.Env = bytes.NewReader(input), append(os.Environ(), "OMP_THREAD_LIMIT=1") // Its threads only slow it.
+	command := helper.Command(ctx, "tesseract", args...)
+	command.Stdin, command.Env = bytes.NewReader(input), append(command.Environ(), "OMP_THREAD_LIMIT=1") // Its threads only slow it.
 	output, err := command.Output()
 	if failed, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil {
 		return "", ctx.Err()

@@ -1,0 +1,145 @@
+//go:build acceptance
+
+package endtoend
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"descry/app/internal/release"
+	"descry/models"
+	"descry/models/modelstest"
+)
+
+// wine is a new Windows, in which the installer has been run.
+type wine struct {
+	desktop
+	prefix, installed string
+}
+
+func newWine(t *testing.T) wine {
+	t.Helper()
+	w := wine{desktop: newDesktop(t, models.DefaultCaptioner, models.DefaultVoice, models.Sorter), prefix: t.TempDir()}
+	w.installed = filepath.Join(w.prefix, "drive_c", "Программы", "Descry")
+	for name, value := range map[string]string{
+		"WINEPREFIX": w.prefix, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d", "LC_ALL": "C.UTF-8", "DESCRY_ONNXRUNTIME": "",
+		"DESCRY_HOME": onDrive(os.Getenv("DESCRY_HOME")),
+	} {
+		t.Setenv(name, value)
+	}
+	w.run("make", "-C", modelstest.Root(), "package-windows")
+	t.Cleanup(func() { _ = exec.Command("wineserver", "-k").Run() }) // It may have ended.
+	w.run("sh", "-c", "wineserver -p && wine winecfg -v win10 >/dev/null 2>&1")
+	w.compile("prng.c", filepath.Join(w.prefix, "drive_c/windows/system32/bcryptprimitives.dll"), "-shared")
+	w.run("wine", modelstest.Root("dist", "descry-"+release.Version+"-windows-amd64-setup.exe"), "/S", `/D=C:\Программы\Descry`)
+	return w
+}
+
+func onDrive(path string) string { return "Z:" + strings.ReplaceAll(path, "/", `\`) }
+
+func (w wine) compile(source, program string, flags ...string) {
+	w.Helper()
+	w.run("x86_64-w64-mingw32-gcc-posix", append([]string{"testdata/wine/" + source, "-o", program, "-loleacc", "-lole32", "-loleaut32", "-lrpcrt4", "-luuid"}, flags...)...)
+}
+
+// listen starts one of the programs in testdata.
+func (w wine) listen(name string) *listener {
+	w.Helper()
+	program := filepath.Join(w.TempDir(), name+".exe")
+	w.compile(name+".c", program)
+	w.start("sh", "-c", `exec wine "$0" >"$1"`, program, modelstest.Write(w, program+".log", ""))
+	return &listener{desktop: w.desktop, log: program + ".log", pattern: regexp.MustCompile(`(.*)\n`)}
+}
+
+func (w wine) says(wanted string, args ...string) {
+	w.Helper()
+	said := w.run("wine", append([]string{filepath.Join(w.installed, "descry.exe")}, args...)...)
+	if w.Logf("%q: %s", args, said); !strings.Contains(said, wanted) {
+		w.Errorf("%q is missing", wanted)
+	}
+}
+
+func (w wine) startDesktop(args ...string) *exec.Cmd {
+	w.Helper()
+	return w.start("wine", append([]string{filepath.Join(w.installed, "descry-desktop.exe")}, args...)...)
+}
+
+func TestAcceptanceOfWindowsUnderWine(t *testing.T) {
+	w := newWine(t)
+	w.useTheConsole()
+	nvda := w.listen("nvda")
+	nvda.hears("listening")
+	w.useTheWindow(nvda)
+
+	t.Setenv("__GLX_VENDOR_LIBRARY_NAME", "absent") // which leaves no OpenGL
+	running := w.startDesktop()
+	nvda.hears("window needs OpenGL")
+	w.useTheKeys(nvda)
+	w.says("", "send", "quit")
+	modelstest.Must(t, running.Wait())
+
+	w.run("wine", filepath.Join(w.installed, "uninstall.exe"), "/S")
+	w.await("the uninstaller", func() bool {
+		_, err := os.Stat(w.installed)
+		return err != nil
+	})
+}
+
+func (w wine) useTheConsole() {
+	sound := filepath.Join(w.TempDir(), "said.wav")
+	w.says(release.Version, "--version")
+	for _, voice := range []string{"espeak-ng", models.DefaultVoice} {
+		if w.says("", "say", "--voice", voice, "--wav", onDrive(sound), "Hello there."); !loud([]byte(modelstest.Read(w, sound))[100:]) {
+			w.Errorf("%s made no sound", voice)
+		}
+	}
+	speakers := w.record()
+	w.says(" cat", "describe", "--speak", "file:///Z:"+sample("cat.jpg"))
+	if _, seconds := speakers.utterance(); seconds < 1 {
+		w.Errorf("there were %v seconds of sound", seconds)
+	}
+	w.says("close-up of a cat", "read", onDrive(modelstest.Root("docs", "window.jpg")))
+	w.says("Descry starts at login", "autostart", "on")
+	if value := w.run("wine", "reg", "query", `HKCU\Software\Microsoft\Windows\CurrentVersion\Run`); !strings.Contains(value, `descry-desktop.exe" --background`) {
+		w.Error(value)
+	}
+	w.says("does not start", "autostart", "off")
+}
+
+func (w wine) useTheWindow(nvda *listener) {
+	running := w.startDesktop()
+	window := w.window("Descry", "0")
+	nvda.hears("speak Welcome to Descry", "braille Welcome")
+	modelstest.Must(w, w.startDesktop(onDrive(sample("rocket.jpg"))).Wait()) // It hands over to the first.
+	nvda.hears("rocket")
+	tree := w.listen("msaa")
+	tree.hears("node Descry, client", "node Settings, push button:", "node Description, editable text, focused: A", "rocket", "walked")
+	w.press(window, "Right")
+	nvda.hears("speak")
+	w.press(window, "ctrl+4")
+	tree.hears("focus Voice, slider, focused: Natural")
+	w.press(window, "ctrl+1", "ctrl+o")
+	w.enter(w.window("Open pictures", "0"), onDrive(sample("coffee.jpg")))
+	nvda.hears("coffee")
+	w.says("NVDA is running", "doctor")
+	w.says("", "send", "quit")
+	modelstest.Must(w, running.Wait())
+}
+
+// useTheKeys needs one of Wine's own windows in front, since it sees keys nowhere else.
+func (w wine) useTheKeys(nvda *listener) {
+	text := modelstest.Write(w, filepath.Join(w.TempDir(), "note.txt"), strings.Repeat("\r\n  The parcel arrives on Thursday morning.\r\n", 3))
+	w.start("wine", "notepad", onDrive(text))
+	notepad := w.window("note.txt - Notepad", "50")
+	w.press(notepad, "ctrl+shift+super+h")
+	nvda.hears("Describe the window: Control Shift Windows D.")
+	w.press(notepad, "ctrl+shift+super+t")
+	nvda.hears("arrives on Thursday")
+	w.start("xclip", "-quiet", "-selection", "clipboard", "-t", "image/png", modelstest.Root("assets", "icon.png"))
+	w.press(notepad, "sleep", "2", "key", "ctrl+shift+super+c")
+	nvda.hears("The clipboard")
+}
