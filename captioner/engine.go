@@ -31,7 +31,7 @@ func (c *Captioner) start(ctx context.Context, asked onnx.Device) (err error) {
 			return err
 		},
 		Sample: func() (string, error) { return captionSample(ctx, started.model) },
-		Stop:   func() error { return started.Close() },
+		Stop:   func() error { return started.Close() }, //nolint:gocritic // The model is set later.
 	})
 	if err == nil {
 		c.engine.Store(&started)

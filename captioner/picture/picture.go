@@ -110,11 +110,12 @@ func (c content) open(page int) (opened *Picture, err error) {
 			opened, err = nil, &Error{Cause: Damaged, Format: format.name}
 		}
 	}()
-	if format.open != nil {
+	switch {
+	case format.open != nil:
 		opened, err = format.open(c, page)
-	} else if page == 1 {
+	case page == 1:
 		opened, err = format.openRaster(c)
-	} else {
+	default:
 		err = &Error{Cause: NoSuchPage, Pages: 1}
 	}
 	if err != nil {

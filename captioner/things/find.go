@@ -110,7 +110,9 @@ func (b *Book) Look(ctx context.Context, scene *captioner.Scene) ([]Sighting, er
 	s.all = slices.DeleteFunc(s.all, func(one sought) bool { return (*Vector)(views[0].Vector).nearest(one.Others) > samePhoto })
 	s.judge(views, views[0].Box)
 	// A whole picture that is nearly a pet shows a look-alike, and each zoom would be one more chance to mistake it.
-	s.all = slices.DeleteFunc(s.all, func(one sought) bool { return one.Pet && (*Vector)(views[0].Vector).cosine(one.mean) > likePet-2*sureMargin })
+	s.all = slices.DeleteFunc(s.all, func(one sought) bool {
+		return one.Pet && (*Vector)(views[0].Vector).cosine(one.mean) > likePet-2*sureMargin
+	})
 	promises := map[*Thing]float64{}
 	for _, one := range s.all {
 		_, promises[one.Thing] = one.promising(views, s.typical)

@@ -91,7 +91,7 @@ func TestAnyNameIsRefusedOrStoredAndFoundAgain(t *testing.T) {
 func TestChangesAtTheSameTimeAreAllKeptAndAnUnreadableBookIsLeftAlone(t *testing.T) {
 	folders := models.FoldersIn(t.TempDir())
 	var all sync.WaitGroup
-	for _, name := range strings.Fields("a b c d e f") {
+	for name := range strings.FieldsSeq("a b c d e f") {
 		all.Go(func() {
 			if err := Change(folders, func(book *Book) error { return book.Add(Thing{Name: name, Noun: "cat"}) }); err != nil {
 				t.Error(err)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"descry/captioner"
 	"descry/captioner/internal/trained"
@@ -106,14 +107,6 @@ const MaxBatch = 1024
 
 // Check refuses a recipe that cannot be followed.
 func (r Recipe) Check() error {
-	positive := func(values ...float64) bool {
-		for _, value := range values {
-			if !(value > 0) || math.IsInf(value, 0) {
-				return false
-			}
-		}
-		return true
-	}
 	switch {
 	case r.Select != BLEU1 && r.Select != BLEU4 && r.Select != CIDEr:
 		return fmt.Errorf("there is no score %q to select by: use bleu1, bleu4 or cider", r.Select)
@@ -135,4 +128,9 @@ func (r Recipe) Check() error {
 		return nil
 	}
 	return r.Design.Check()
+}
+
+// positive is false of infinity, and of what is not a number.
+func positive(values ...float64) bool {
+	return !slices.ContainsFunc(values, func(value float64) bool { return !(value > 0) || math.IsInf(value, 0) })
 }

@@ -24,9 +24,6 @@ const (
 	List
 	Item
 
-	application
-	notification
-	label
 )
 
 // Node is a control as it is at one moment. It is not changed once it has been published.

@@ -24,6 +24,13 @@ const (
 	rootPath = basePath + "/root"
 )
 
+// AT-SPI alone needs these roles.
+const (
+	application Role = -1 - iota
+	notification
+	label
+)
+
 // reference is how AT-SPI names a node.
 type reference struct {
 	Program string

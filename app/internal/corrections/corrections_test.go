@@ -16,11 +16,8 @@ import (
 )
 
 func TestTheLastCorrectionOfEachPictureIsFoundAndIsWhatTrainingReads(t *testing.T) {
-	dir := t.TempDir()
 	modelstest.Property(t, func(r *rapid.T) {
-		home, err := os.MkdirTemp(dir, "")
-		modelstest.Must(t, err)
-		store, want := In(models.FoldersIn(home)), map[uint8]string{}
+		store, want := In(models.FoldersIn(t.TempDir())), map[uint8]string{}
 		for _, shade := range rapid.SliceOfN(rapid.Uint8Max(2), 1, 4).Draw(r, "shades") {
 			words := "A " + rapid.StringOfN(rapid.RuneFrom([]rune(`aé犬"\,{= `+"\n\t")), 0, 9, -1).Draw(r, "words")
 			_, err := store.Add(imaging.New(4, 4, color.Gray{Y: shade}), "", words)

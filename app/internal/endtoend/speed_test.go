@@ -136,7 +136,10 @@ func BenchmarkCaptionDuringTraining(b *testing.B) {
 	training := exec.CommandContext(b.Context(), program("descry"), "train", "--data", folder, "--name", "mine", "--epochs", "100")
 	progress, err := training.StderrPipe()
 	modelstest.Must(d, err, training.Start())
-	for lines := bufio.NewScanner(progress); lines.Scan() && !strings.Contains(lines.Text(), "loss"); {
+	for lines := bufio.NewScanner(progress); lines.Scan(); {
+		if strings.Contains(lines.Text(), "loss") {
+			break
+		}
 	}
 	var alone, during []float64
 	for b.Loop() {

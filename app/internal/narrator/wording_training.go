@@ -88,12 +88,14 @@ func Advanced(p train.Progress) string {
 // Scored gives an epoch's figures.
 func Scored(e train.Epoch) string {
 	scores := tr("BLEU-1 %.3f, BLEU-4 %.3f, CIDEr %.3f.", e.Scores.BLEU1, e.Scores.BLEU4, e.Scores.CIDEr)
-	if e.Stage == train.Adapting {
+	switch e.Stage {
+	case train.Adapting:
 		return tr("Epoch %d took %.0f seconds: %s.", e.Number, e.Seconds, lossOf(e))
-	} else if e.Stage == train.Given {
+	case train.Given:
 		return tr("Before training: %s", scores)
+	default:
+		return tr("Epoch %d, %s, took %.0f seconds: %s, %s", e.Number, e.Stage, e.Seconds, lossOf(e), scores)
 	}
-	return tr("Epoch %d, %s, took %.0f seconds: %s, %s", e.Number, e.Stage, e.Seconds, lossOf(e), scores)
 }
 
 // Trained tells how a run ended, and how to use its model.

@@ -222,7 +222,7 @@ func (s Sizes) adapt(ctx context.Context, dir string, _ graph.Target, options on
 		return trial{}, err
 	}
 	part.Rate = 1e-5
-	seen := noise(int(course.PictureTokens() * course.Config.Text.Width))
+	seen := noise(int(course.PictureTokens() * course.Text.Width))
 	learner := &learn.Learner{
 		Course: course, Parts: []*learn.Parameters{part}, Clip: 5, Memory: 0.9, Dir: dir, TraceDir: options.TraceDir,
 		See: func(context.Context, []int) ([]float32, error) { return seen, nil },

@@ -6,6 +6,7 @@ import (
 	"context"
 	"math"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"descry/captioner/internal/checkpoint"
@@ -50,7 +51,7 @@ func TestAcceptanceOfAnAdaptersGradientsAgainstPyTorch(t *testing.T) {
 	}))
 	loss, gradients, err := learner.Gradients(t.Context(), []Lesson{lesson}, 0)
 	file := filepath.Join(t.TempDir(), "given.safetensors")
-	modelstest.Must(t, err, learner.Close(), checkpoint.Save(file, append(part.List[:len(part.List):len(part.List)], tokens), faint{}, nil))
+	modelstest.Must(t, err, learner.Close(), checkpoint.Save(file, append(slices.Clip(part.List), tokens), faint{}, nil))
 
 	want := modelstest.Peer[struct {
 		Loss      float64

@@ -55,7 +55,7 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	case words[i] == "," || listers[word]:
 		return !colours[last] || !colours[next], false
 	case word == "can": // a tin, unless a verb follows
-		return next == "be" || next == "see" || next == "also", false
+		return slices.Contains([]string{"be", "see", "also"}, next), false
 	case joiners[word] || links[word] && (i > 0 || word == "in"):
 		return true, word == "is" || word == "are"
 	case places[word] && next == "of" || word == "of":

@@ -38,7 +38,7 @@ func (c Config) AdapterParameters(adapter graph.Adapter) []graph.Parameter {
 // Build writes the loss for one picture's captions, and its gradients.
 func (c *Course) Build(g *graph.Graph) {
 	g.Learn(graph.InAdapter)
-	text, length, tokens := c.Config.Text, g.Symbol("length"), g.Symbol("tokens")
+	text, length, tokens := c.Text, g.Symbol("length"), g.Symbol("tokens")
 	embed := func(ids []int) *graph.Value {
 		return text.Embed(graph.Constant(g, narrowed(ids), 1, graph.Dim(len(ids))))
 	}
@@ -82,7 +82,7 @@ func (c *Course) Inputs(picture []float32, answers [][]int, weights []float32) o
 		}
 	}
 	return onnx.Tensors{
-		"picture": onnx.NewTensor(picture, 1, int(c.PictureTokens()), int(c.Config.Text.Width)),
+		"picture": onnx.NewTensor(picture, 1, int(c.PictureTokens()), int(c.Text.Width)),
 		"words":   onnx.NewTensor(narrowed(words), 1, len(words)), "positions": onnx.NewTensor(narrowed(positions), len(words)),
 		"mask": onnx.NewTensor(mask, len(words), len(words)), "predicting": onnx.NewTensor(narrowed(predicting), len(targets)),
 		"targets": onnx.NewTensor(narrowed(targets), len(targets), 1), "weights": onnx.NewTensor(shares, len(targets), 1),

@@ -33,7 +33,8 @@ func (s spreadWeights) Load(name string, shape []int) ([]float32, error) {
 	case attends:
 		norm = layer + "input_layernorm.weight"
 	case has("mlp."):
-		norm = name[:strings.Index(name, "mlp.")] + "post_attention_layernorm.weight"
+		layer, _, _ = strings.Cut(name, "mlp.")
+		norm = layer + "post_attention_layernorm.weight"
 	}
 	gains, err := s.Weights.Load(norm, shape[1:])
 	for row := range slices.Chunk(values, shape[1]) {
