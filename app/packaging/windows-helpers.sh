@@ -44,7 +44,7 @@ cp espeak-ng_* "$out/sources/"
 compile leptonlib install -DCMAKE_DISABLE_FIND_PACKAGE_{ZLIB,PNG,GIF,JPEG,TIFF}=ON
 # Its source names this library as only Windows would find it.
 ln -s "$(x86_64-w64-mingw32-gcc-posix -print-file-name=libws2_32.a)" built/lib/libWs2_32.a
-compile tesseract tesseract -D BUILD_TRAINING_TOOLS=OFF -DDISABLE_{ARCHIVE,CURL}=ON -D GRAPHICS_DISABLED=ON -D CMAKE_UNITY_BUILD=ON
+compile tesseract tesseract -D BUILD_TRAINING_TOOLS=OFF -DDISABLE_{ARCHIVE,CURL}=ON -D GRAPHICS_DISABLED=ON
 cp tesseract/out/bin/tesseract.exe "$out/helpers/"
 cp data/usr/share/tesseract-ocr/*/tessdata/*.traineddata "$out/helpers/tessdata/"
 cp tesseract/tessdata/configs/tsv "$out/helpers/tessdata/configs/"

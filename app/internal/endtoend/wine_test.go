@@ -33,7 +33,8 @@ func newWine(t *testing.T) wine {
 	}
 	w.run("make", "-C", modelstest.Root(), "package-windows")
 	t.Cleanup(func() { _ = exec.Command("wineserver", "-k").Run() }) // It may have ended.
-	w.run("sh", "-c", "wineserver -p && wine winecfg -v win10 >/dev/null 2>&1")
+	// Its services would keep our pipe open.
+	w.run("sh", "-c", "exec >/dev/null 2>&1; wineserver -p && wine winecfg -v win10 && wineboot")
 	w.compile("prng.c", filepath.Join(w.prefix, "drive_c/windows/system32/bcryptprimitives.dll"), "-shared")
 	w.run("wine", modelstest.Root("dist", "descry-"+release.Version+"-windows-amd64-setup.exe"), "/S", `/D=C:\Программы\Descry`)
 	return w

@@ -36,7 +36,15 @@ func listen(path string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	return winio.ListenPipe(pipe, &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + owner + ")"})
+	listener, err := winio.ListenPipe(pipe, &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + owner + ")"})
+	if err != nil {
+		return nil, err
+	}
+	// winio holds the name with an instance that it never reads. Windows refuses a client that one, and Wine would give it the first.
+	if unread, err := os.Open(pipe); err == nil {
+		return listener, unread.Close()
+	}
+	return listener, nil
 }
 
 func dial(ctx context.Context, path string) (net.Conn, error) {
