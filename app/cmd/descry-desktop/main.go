@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 
@@ -66,9 +67,14 @@ func main() {
 		}
 		l.paths = append(l.paths, absolute)
 	}
-	if err := l.run(); err != nil {
+	exit(l.run())
+}
+
+func exit(err error) {
+	if err != nil {
 		log.Fatal(narrator.Trouble(err))
 	}
+	os.Exit(0)
 }
 
 func (l launch) run() error {
@@ -82,6 +88,7 @@ func (l launch) run() error {
 	defer quit()
 	tree := a11y.Publish(ctx, release.Name)
 	config := narrator.Config{Store: models.NewStore(l.folders), Settings: chosen, Device: l.device, Reader: tree, Adopted: r.Adopted, Log: func(line string) { log.Print(line) }}
+	finish := sync.OnceValue(func() error { return errors.Join(<-served, r.Narrator.Close()) })
 	begin := func() {
 		if r.Narrator.Start(l.paths, l.mayDownload); unreadable != nil {
 			r.Narrator.Warn(narrator.UsingDefaults(unreadable))
@@ -90,7 +97,11 @@ func (l launch) run() error {
 	}
 	switch {
 	case display.CanDraw():
-		l.showWindow(r, config, tree, begin)
+		l.showWindow(r, config, tree, quit, func() {
+			begin()
+			// Fyne can deadlock as it closes a window that has the focus, so the end does not wait for it.
+			context.AfterFunc(ctx, func() { exit(finish()) })
+		})
 	case runtime.GOOS == "windows" || os.Getenv("WAYLAND_DISPLAY") != "":
 		none := &resident.Windowless{Exit: quit, Refuse: func() { r.Narrator.Announce(narrator.NoWindow) }}
 		config.View, r.Window = none, none
@@ -103,7 +114,7 @@ func (l launch) run() error {
 		return errors.Join(narrator.ErrNoDisplay, server.Close())
 	}
 	quit()
-	return errors.Join(<-served, r.Narrator.Close())
+	return finish()
 }
 
 // claim returns no server if a copy is already running, and hands this start to that one.
@@ -125,14 +136,14 @@ func (l launch) claim() (server *ipc.Server, err error) {
 }
 
 // showWindow returns when the user quits.
-func (l launch) showWindow(r *resident.Resident, config narrator.Config, tree *a11y.Publisher, begin func()) {
+func (l launch) showWindow(r *resident.Resident, config narrator.Config, tree *a11y.Publisher, quitting, begin func()) {
 	// FyneApp.toml says the same, but only `fyne package` builds it in.
 	app.SetMetadata(fyne.AppMetadata{
 		ID: release.ID, Name: release.Name, Version: release.Version, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
 	desktop := app.New()
 	window, voice := gui.New(desktop, config, tree)
-	r.Window, r.Narrator = window, voice
+	r.Window, r.Narrator, window.Quitting = window, voice, quitting
 	window.SetCloseIntercept(func() {
 		window.Hide()
 		voice.Announce(narrator.Hidden(r.Bound()))

@@ -23,7 +23,6 @@ const (
 	Picture
 	List
 	Item
-
 )
 
 // Node is a control as it is at one moment. It is not changed once it has been published.

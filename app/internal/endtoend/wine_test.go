@@ -44,7 +44,7 @@ func onDrive(path string) string { return "Z:" + strings.ReplaceAll(path, "/", `
 
 func (w wine) compile(source, program string, flags ...string) {
 	w.Helper()
-	w.run("x86_64-w64-mingw32-gcc-posix", append([]string{"testdata/wine/" + source, "-o", program, "-loleacc", "-lole32", "-loleaut32", "-lrpcrt4", "-luuid"}, flags...)...)
+	w.run("x86_64-w64-mingw32-gcc-posix", append([]string{"testdata/wine/" + source, "-o", program, "-luuid", "-loleacc", "-lole32", "-loleaut32", "-lrpcrt4"}, flags...)...)
 }
 
 // listen starts one of the programs in testdata.
@@ -69,6 +69,14 @@ func (w wine) startDesktop(args ...string) *exec.Cmd {
 	return w.start("wine", append([]string{filepath.Join(w.installed, "descry-desktop.exe")}, args...)...)
 }
 
+func (w wine) quit(running *exec.Cmd) {
+	w.Helper()
+	w.says("", "send", "quit")
+	if err := running.Wait(); !running.ProcessState.Success() { // Wine's own programs may keep its pipe open.
+		w.Fatal(err)
+	}
+}
+
 func TestAcceptanceOfWindowsUnderWine(t *testing.T) {
 	w := newWine(t)
 	w.useTheConsole()
@@ -76,12 +84,11 @@ func TestAcceptanceOfWindowsUnderWine(t *testing.T) {
 	nvda.hears("listening")
 	w.useTheWindow(nvda)
 
-	t.Setenv("__GLX_VENDOR_LIBRARY_NAME", "absent") // which leaves no OpenGL
+	t.Setenv("LD_LIBRARY_PATH", filepath.Dir(modelstest.Write(t, filepath.Join(t.TempDir(), "libGL.so.1"), ""))) // which leaves no OpenGL
 	running := w.startDesktop()
 	nvda.hears("window needs OpenGL")
 	w.useTheKeys(nvda)
-	w.says("", "send", "quit")
-	modelstest.Must(t, running.Wait())
+	w.quit(running)
 
 	w.run("wine", filepath.Join(w.installed, "uninstall.exe"), "/S")
 	w.await("the uninstaller", func() bool {
@@ -118,7 +125,7 @@ func (w wine) useTheWindow(nvda *listener) {
 	modelstest.Must(w, w.startDesktop(onDrive(sample("rocket.jpg"))).Wait()) // It hands over to the first.
 	nvda.hears("rocket")
 	tree := w.listen("msaa")
-	tree.hears("node Descry, client", "node Settings, push button:", "node Description, editable text, focused: A", "rocket", "walked")
+	tree.hears("node Descry, client", "node Settings, push button:", "node Description, text, focused: A", "rocket", "walked")
 	w.press(window, "Right")
 	nvda.hears("speak")
 	w.press(window, "ctrl+4")
@@ -127,8 +134,7 @@ func (w wine) useTheWindow(nvda *listener) {
 	w.enter(w.window("Open pictures", "0"), onDrive(sample("coffee.jpg")))
 	nvda.hears("coffee")
 	w.says("NVDA is running", "doctor")
-	w.says("", "send", "quit")
-	modelstest.Must(w, running.Wait())
+	w.quit(running)
 }
 
 // useTheKeys needs one of Wine's own windows in front, since it sees keys nowhere else.

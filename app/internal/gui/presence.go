@@ -78,7 +78,13 @@ func (w *Window) handle() (id uint32) {
 }
 
 // Quit implements resident.Window.
-func (w *Window) Quit() { fyne.Do(w.app.Quit) }
+func (w *Window) Quit() { fyne.Do(w.quit) }
+
+func (w *Window) quit() {
+	if w.app.Quit(); w.Quitting != nil {
+		w.Quitting()
+	}
+}
 
 // stop ends a review. Otherwise it stops the speech or, if there is none, closes the view.
 func (w *Window) stop() {
@@ -112,7 +118,7 @@ func (w *Window) FillTray() {
 			item(narrator.NameShow, action.Review, func() { w.Review(func() {}) }),
 			item(narrator.NameStop, action.Stop, func() { w.narrator.Stop() }),
 			&fyne.MenuItem{Label: narrator.NameLogin, Checked: autostart.On(), Action: func() { w.setLogin(!autostart.On()) }},
-			&fyne.MenuItem{Label: narrator.NameQuit, IsQuit: true, Action: w.app.Quit},
+			&fyne.MenuItem{Label: narrator.NameQuit, IsQuit: true, Action: w.quit},
 		))
 	}
 }

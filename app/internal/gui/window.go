@@ -16,6 +16,9 @@ import (
 // Window has several views, and shows one at a time.
 type Window struct {
 	fyne.Window
+	// Quitting, if set, is called once the toolkit has been told to quit.
+	Quitting func()
+
 	app      fyne.App
 	narrator *narrator.Narrator
 	tree     *a11y.Publisher
@@ -130,7 +133,7 @@ func (w *Window) windowCommands() []controls.Command {
 		{Name: narrator.NameLarger, Key: control(fyne.KeyEqual), Do: resize(1)},
 		{Name: narrator.NameSmaller, Key: control(fyne.KeyMinus), Do: resize(-1)},
 		{Name: narrator.NameHelp, Key: controls.Key{Name: fyne.KeyF1}, Do: w.help},
-		{Name: narrator.NameQuit, Key: control(fyne.KeyQ), Do: w.app.Quit},
+		{Name: narrator.NameQuit, Key: control(fyne.KeyQ), Do: w.quit},
 	}
 }
 
