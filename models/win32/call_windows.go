@@ -146,11 +146,14 @@ type Message struct {
 	_             [4]uint32
 }
 
+// MakeQueue gives this thread a queue for messages, which it lacks until it asks for one.
+func MakeQueue() { User.Call("PeekMessageW", new(Message), 0, 0, 0, 0) }
+
 // Pump handles this thread's messages until ctx is done. The caller has locked the thread.
 func Pump(ctx context.Context, seen func(Message)) {
 	const quit = 0x12
 	var message Message
-	User.Call("PeekMessageW", &message, 0, 0, 0, 0) // A thread has no queue until it asks.
+	MakeQueue()
 	thread := windows.GetCurrentThreadId()
 	defer context.AfterFunc(ctx, func() { User.Call("PostThreadMessageW", thread, quit, 0, 0) })()
 	for int32(User.Call("GetMessageW", &message, 0, 0, 0)) > 0 {

@@ -14,6 +14,7 @@ import (
 func (l Listener) Listen(ctx context.Context, keys Bindings) error {
 	runtime.LockOSThread() // The keys belong to the thread that asked for them.
 	defer runtime.UnlockOSThread()
+	win32.MakeQueue()
 	const noRepeat, hotKeyMessage = 0x4000, 0x312
 	actions, outcome := action.All(), Outcome{Bound: map[action.Action]string{}}
 	for id, act := range actions {
