@@ -148,5 +148,5 @@ func (w wine) useTheKeys(nvda *listener) {
 	nvda.hears("arrives on Thursday")
 	w.start("xclip", "-quiet", "-selection", "clipboard", "-t", "image/png", modelstest.Root("assets", "icon.png"))
 	w.press(notepad, "sleep", "2", "key", "ctrl+shift+super+c")
-	nvda.hears("The clipboard")
+	nvda.hears("Clipboard.", " eye")
 }
