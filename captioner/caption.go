@@ -22,11 +22,7 @@ func (s *Scene) Caption(ctx context.Context, request Request) (caption Caption, 
 		return Caption{}, err
 	}
 	if s.captioner.chats() && !request.Unchecked {
-		rules := check.Standard()
-		if s.captioner.base != "" && !request.Unadapted {
-			rules = check.Strict()
-		}
-		best, others, err := rules.Choose(texts(drafts), request.Alternatives, s.witness(ctx))
+		best, others, err := check.Standard().Choose(texts(drafts), request.Alternatives, s.witness(ctx))
 		return Caption{Text: best.Text, Confidence: best.Confidence, Unsure: best.Unsure, Alternatives: others}, err
 	}
 	for _, one := range drafts {

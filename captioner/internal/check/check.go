@@ -23,13 +23,6 @@ type Rules struct {
 // Standard returns the thresholds that docs/figures.md measures.
 func Standard() Rules { return Rules{Keep: 0.8, Absent: 0.3, Sure: 0.47, Yes: 0.55, No: 0.5} }
 
-// Strict is for an adapter, whose examples taught it to name more than it may see.
-func Strict() Rules {
-	rules := Standard()
-	rules.Keep = 0.9
-	return rules
-}
-
 // Draft is a model's own sentence.
 type Draft struct {
 	Text string
