@@ -15,12 +15,18 @@ import (
 
 // unpaired has every other weight zero. Without VNNI the sum of two large products saturates, and
 // uniform weights are far more often large than real ones, which smolvlm's tests measure.
-type unpaired struct{}
+type unpaired struct {
+	// spread has that be so once the CPU has spread them.
+	spread bool
+}
 
-func (unpaired) Load(name string, shape []int) ([]float32, error) {
+func (u unpaired) Load(name string, shape []int) ([]float32, error) {
 	values, err := checkpoint.Random(1).Load(name, shape)
 	for i := 1; len(shape) == 2 && i < len(values); i += 2 {
 		values[i] = 0
+	}
+	if u.spread && len(shape) == 2 {
+		graph.SpreadRows(values)
 	}
 	return values, err
 }
@@ -28,7 +34,7 @@ func (unpaired) Load(name string, shape []int) ([]float32, error) {
 func TestEveryTargetComputesTheSameLayers(t *testing.T) {
 	for _, tokens := range []int{3, 130} { // each side of where the CPU changes its product
 		run := func(target graph.Target) []float32 {
-			session := open(t, target, unpaired{}, func(g *graph.Graph) {
+			session := open(t, target, unpaired{spread: tokens == 3}, func(g *graph.Graph) {
 				x := g.Input("x", graph.Float32, 1, graph.Dim(tokens), 64).RMSNorm("norm", 1e-5)
 				g.Output("y", x.Linear(graph.Projection{Name: "qkv", Out: 192, Bias: true}).SelfAttention(2).GELU())
 			})
