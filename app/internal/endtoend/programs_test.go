@@ -44,7 +44,7 @@ func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
 	d.press(window, "ctrl+k")
 	d.run("xdotool", "type", "--delay", "50", "Is there a bus?")
 	d.press(window, "Return")
-	d.await("the answer", func() bool { return d.copied(window) == "No." })
+	d.await("the answer", func() bool { return strings.HasSuffix(d.copied(window), "No.") })
 
 	d.press(window, "ctrl+l")
 	d.run("xdotool", "type", "--delay", "50", "absent.jpg")

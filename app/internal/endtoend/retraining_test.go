@@ -1,3 +1,5 @@
+//go:build acceptance
+
 package endtoend
 
 import (
@@ -10,7 +12,7 @@ import (
 	"descry/models/modelstest"
 )
 
-func TestWithOrcaFromTeachingToANewModelAndBack(t *testing.T) {
+func TestAcceptanceWithOrcaFromTeachingToANewModelAndBack(t *testing.T) {
 	d := newDesktop(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader)
 	photo := func(subject, number string) string { return modelstest.Shared(t, "own-things", subject, number+".jpg") }
 	folder := t.TempDir()

@@ -4,11 +4,13 @@ package devicecheck
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"descry/captioner/internal/graph"
+	"descry/captioner/internal/ocr"
 	"descry/captioner/internal/trained"
 	"descry/models/modelstest"
 )
@@ -44,5 +46,12 @@ func BenchmarkTrainingStep(b *testing.B) {
 			}
 			modelstest.Must(b, step.close())
 		})
+	}
+}
+
+func TestAcceptanceOfTheReaderOnWebGPU(t *testing.T) {
+	check := Reader(filepath.Dir(modelstest.File(t, modelstest.Reader, ocr.DetectorFile)))
+	if finding, err := check.Compare(t.Context(), t.TempDir(), modelstest.SoftwareVulkan(t), graph.GPU); err != nil || !finding.Passed() {
+		t.Errorf("%+v, %v", finding, err)
 	}
 }

@@ -1,17 +1,15 @@
 package devicecheck
 
 import (
-	"path/filepath"
 	"testing"
 
 	"descry/captioner/internal/graph"
-	"descry/captioner/internal/ocr"
 	"descry/models/modelstest"
 )
 
 func TestWebGPUAgreesWithTheCPUAndLeavesItOnlyShapes(t *testing.T) {
 	device := modelstest.SoftwareVulkan(t)
-	for _, check := range append(Small().Checks(), Reader(filepath.Dir(modelstest.File(t, modelstest.Reader, ocr.DetectorFile)))) {
+	for _, check := range Small().Checks() {
 		t.Run(check.Name, func(t *testing.T) {
 			finding, err := check.Compare(t.Context(), t.TempDir(), device, graph.GPU)
 			if err != nil || !finding.Passed() {
