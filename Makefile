@@ -85,7 +85,7 @@ bench: build
 # `make test` tries each fuzzer's seeds, and this goes on from them.
 fuzz: setup
 	grep -rEo --include '*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ name; do \
-		$(GO_TEST) -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(TIME),1m) "$${file%/*}" || exit; \
+		$(GO_TEST) -run '^$$' -fuzz "^$$name$$" -fuzzminimizetime 20x -fuzztime $(or $(TIME),1m) "$${file%/*}" || exit; \
 	done
 
 # Debian 12's xgettext has no Go, and JavaScript's strings are near enough.

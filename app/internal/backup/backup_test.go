@@ -129,7 +129,8 @@ func FuzzBackup(f *testing.F) {
 		if refusal != nil {
 			added = Contents{}
 		}
-		if beside, _ := os.ReadDir(dir); err != nil || len(beside) > 2 || holds.Things != added.Things || holds.Models != added.Models || holds.Corrections != added.Corrections {
+		empty := added.Things+added.Models+added.Corrections == 0 // which cannot be backed up
+		if beside, _ := os.ReadDir(dir); (err != nil) != empty || len(beside) > 2 || holds.Things != added.Things || holds.Models != added.Models || holds.Corrections != added.Corrections {
 			t.Errorf("after %v it added %+v, and holds %+v beside %v: %v", refusal, added, holds, beside, err)
 		}
 	})
