@@ -21,7 +21,7 @@ type Forecast struct {
 	Time, Comparing time.Duration
 }
 
-// The work of each part, in billions of float32 operations, or their equal in time. docs/figures.md sets them beside real runs.
+// The work of each part, in billions of float32 operations, or their equal in time. They are rough.
 const (
 	startWork        = 2000
 	pictureTokenWork = 170
