@@ -36,7 +36,7 @@ template <class Vector> static double multiply_rate(int lanes) {
         for (int round = 0; round < ROUNDS; round++) {
 #pragma GCC unroll 10
             for (Vector &sum : sums) {
-                asm volatile("" : "+v"(a));  // so that no product is shared or left out
+                asm volatile("" : "+v"(a), "+v"(b));  // so that no product is shared or left out
                 Vector next = add_products(sum, a, b);
                 asm volatile("" : "+v"(next));
                 sum = next;
