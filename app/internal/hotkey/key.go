@@ -2,15 +2,11 @@
 package hotkey
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-
-	"descry/app/internal/action"
 )
 
 // Key is some modifiers, and a letter, a digit or a function key. The zero value is no key.
@@ -90,72 +86,4 @@ func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 func (k *Key) UnmarshalText(text []byte) (err error) {
 	*k, err = Parse(string(text))
 	return err
-}
-
-// Bindings gives actions their keys.
-type Bindings map[action.Action]Key
-
-// Defaults use Control and Super. Screen readers take Insert, Caps Lock and Control with Alt, and Alt with Shift often changes the layout.
-// Windows keeps many of these for itself, such as D for a new desktop, so there they have Shift too.
-func Defaults() Bindings {
-	keys := Bindings{}
-	for act, letter := range map[action.Action]string{
-		action.Window: "d", action.Pointer: "i", action.Clipboard: "c", action.Read: "t", action.More: "m", action.Next: "n", action.Previous: "p",
-		action.Review: "v", action.Repeat: "r", action.Stop: "s", action.Watch: "w", action.Keys: "h",
-	} {
-		keys[act] = Key{Control: true, Shift: onWindows, Super: true, Name: letter}
-	}
-	return keys
-}
-
-// Changed returns the defaults with a user's changes. A default gives way to a change that takes its key.
-func Changed(changes Bindings) Bindings {
-	keys := Defaults()
-	for act, key := range changes {
-		for other, own := range Defaults() {
-			if _, alsoChanged := changes[other]; own == key && !alsoChanged {
-				delete(keys, other)
-			}
-		}
-		if keys[act] = key; key.Name == "" {
-			delete(keys, act)
-		}
-	}
-	return keys
-}
-
-// With returns a user's changes and one more, unless that key is another action's.
-func (b Bindings) With(act action.Action, key Key) (Bindings, error) {
-	for other, used := range Changed(b) {
-		if used == key && other != act {
-			return nil, fmt.Errorf("%s is already the key for %s; first give that another, or %s", key, other, None)
-		}
-	}
-	changes := Bindings{}
-	maps.Copy(changes, b)
-	changes[act] = key
-	return changes, nil
-}
-
-// Outcome is what came of asking for keys.
-type Outcome struct {
-	// Bound has the name of each key that works. The desktop may have chosen another than was asked for.
-	Bound map[action.Action]string
-	// Taken has the actions whose keys another program holds.
-	Taken []action.Action
-}
-
-// Why there may be no global keys.
-var (
-	ErrUnavailable = errors.New("this desktop gives programs no global keys")
-	ErrRefused     = errors.New("the global keys were refused")
-)
-
-// Listener is told of keys.
-type Listener struct {
-	// Purpose names an action, for a desktop that lists them.
-	Purpose func(action.Action) string
-	// Bound is called once the keys work, and again if they are bound afresh.
-	Bound   func(Outcome)
-	Pressed func(action.Action)
 }

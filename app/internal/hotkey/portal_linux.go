@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
 	"descry/app/internal/action"
 	"descry/app/internal/bus"
+	"descry/app/internal/release"
 )
 
 const shortcuts = "GlobalShortcuts"
@@ -19,45 +22,69 @@ type shortcut struct {
 	Options bus.Options
 }
 
+// listenToPortal binds the keys again if the portal restarts, unless it lasted so briefly that this could go on for ever.
 func (l Listener) listenToPortal(ctx context.Context, keys Bindings) error {
+	const brief = 10 * time.Second
+	for first := true; ; first = false {
+		started := time.Now()
+		switch err := l.holdSession(ctx, keys); {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, bus.ErrRefused):
+			return ErrRefused
+		case !errors.Is(err, bus.ErrPortalEnded) || !first && time.Since(started) < brief:
+			return fmt.Errorf("%w: %w", ErrUnavailable, err)
+		}
+	}
+}
+
+// holdSession returns why the session ended.
+func (l Listener) holdSession(ctx context.Context, keys Bindings) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	connection, err := bus.Session(ctx)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+		return err
 	}
-	session, outcome, err := l.bind(ctx, connection, keys)
-	switch {
-	case ctx.Err() != nil:
-		return nil
-	case errors.Is(err, bus.ErrRefused):
-		return ErrRefused
-	case err != nil:
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	bus.Introduce(ctx, connection, release.ID) // GNOME keeps the user's choice of keys under this name.
+	session, given, err := l.bind(ctx, connection, keys)
+	if err != nil {
+		return err
 	}
 	signals := make(chan *dbus.Signal, 8)
 	connection.Signal(signals)
-	l.Bound(outcome)
+	if err := connection.AddMatchSignalContext(ctx, dbus.WithMatchSender(bus.PortalName)); err != nil {
+		return err
+	}
+	l.Bound(outcomeOf(keys, given))
 	for signal := range signals {
-		if signal.Name == bus.Portal+shortcuts+".Activated" && len(signal.Body) > 1 && signal.Body[0] == session {
+		switch ours := len(signal.Body) > 1 && signal.Body[0] == session; {
+		case bus.PortalEnded(signal):
+			return bus.ErrPortalEnded
+		case signal.Name == bus.Portal+"Session.Closed" && signal.Path == session:
+			return bus.ErrRefused
+		case ours && signal.Name == bus.Portal+shortcuts+".ShortcutsChanged":
+			var changed []shortcut
+			if dbus.Store(signal.Body[1:2], &changed) == nil {
+				given = append(given, changed...) // It need not list those that have stayed the same.
+				l.Bound(outcomeOf(keys, given))
+			}
+		case ours && signal.Name == bus.Portal+shortcuts+".Activated":
 			if act, err := action.Parse(fmt.Sprint(signal.Body[1])); err == nil {
 				l.Pressed(act)
 			}
 		}
 	}
-	if ctx.Err() == nil {
-		return ErrUnavailable
-	}
-	return nil
+	return dbus.ErrClosed
 }
 
-func (l Listener) bind(ctx context.Context, connection *dbus.Conn, keys Bindings) (session dbus.ObjectPath, outcome Outcome, err error) {
+func (l Listener) bind(ctx context.Context, connection *dbus.Conn, keys Bindings) (session dbus.ObjectPath, given []shortcut, _ error) {
 	made, err := bus.Request(ctx, connection, shortcuts+".CreateSession", bus.Options{"session_handle_token": bus.Token()})
 	if err != nil {
-		return "", outcome, err
+		return "", nil, err
 	}
 	session = dbus.ObjectPath(fmt.Sprint(made["session_handle"].Value()))
-	var wanted, given []shortcut
+	var wanted []shortcut
 	for _, act := range action.All() {
 		if key, bound := keys[act]; bound {
 			name := key.Name
@@ -69,22 +96,23 @@ func (l Listener) bind(ctx context.Context, connection *dbus.Conn, keys Bindings
 		}
 	}
 	results, err := bus.Request(ctx, connection, shortcuts+".BindShortcuts", bus.Options{}, session, wanted, "")
-	if err != nil {
-		return "", outcome, err
-	}
 	if list, listed := results["shortcuts"]; listed {
 		err = list.Store(&given)
 	}
-	outcome.Bound = map[action.Action]string{}
+	return session, given, err
+}
+
+// outcomeOf takes the last word on each key.
+func outcomeOf(wanted Bindings, given []shortcut) Outcome {
+	outcome := Outcome{Bound: map[action.Action]string{}}
 	for _, one := range given {
-		if name, _ := one.Options["trigger_description"].Value().(string); name != "" {
-			outcome.Bound[action.Action(one.ID)] = name
+		outcome.Bound[action.Action(one.ID)], _ = one.Options["trigger_description"].Value().(string)
+	}
+	maps.DeleteFunc(outcome.Bound, func(_ action.Action, name string) bool { return name == "" })
+	for _, act := range action.All() {
+		if _, asked := wanted[act]; asked && outcome.Bound[act] == "" {
+			outcome.Taken = append(outcome.Taken, act)
 		}
 	}
-	for _, one := range wanted {
-		if outcome.Bound[action.Action(one.ID)] == "" {
-			outcome.Taken = append(outcome.Taken, action.Action(one.ID))
-		}
-	}
-	return session, outcome, errors.Join(err, connection.AddMatchSignalContext(ctx, dbus.WithMatchSender(bus.PortalName), dbus.WithMatchInterface(bus.Portal+shortcuts)))
+	return outcome
 }

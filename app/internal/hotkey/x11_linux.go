@@ -32,7 +32,7 @@ func (l Listener) listenToX11(ctx context.Context, keys Bindings) error {
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	defer server.Close()
-	defer release(server)
+	defer ungrab(server)
 	events := make(chan xgb.Event)
 	go func() {
 		defer close(events)
@@ -68,7 +68,7 @@ func (l Listener) listenToX11(ctx context.Context, keys Bindings) error {
 	return ErrUnavailable
 }
 
-func release(server *display.Connection) {
+func ungrab(server *display.Connection) {
 	_ = xproto.UngrabKeyChecked(server.Conn, xproto.GrabAny, server.Root, xproto.ModMaskAny).Check() // It fails only if the server has gone.
 }
 
@@ -86,7 +86,7 @@ func (l Listener) grab(server *display.Connection, keys Bindings, held map[chord
 	if held != nil && maps.Equal(wanted, held) {
 		return held, nil
 	}
-	release(server)
+	ungrab(server)
 	outcome := Outcome{Bound: map[action.Action]string{}}
 	for one, act := range wanted {
 		var taken bool
