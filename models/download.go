@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 )
 
@@ -18,26 +17,16 @@ const (
 	// fruitlessTries is how many tries in a row may bring nothing new.
 	fruitlessTries = 3
 	retryPause     = 300 * time.Millisecond
+	// longestPause is as long as a listener should hear nothing. If the server asks for more, they are told so.
+	longestPause = 15 * time.Second
 )
 
 var (
-	errRefused   = errors.New("the server refused")
-	errWrongHash = errors.New("what arrived is not the expected file, and was deleted")
-	errStalled   = errors.New("the server stopped answering")
+	errRefused    = errors.New("the server refused")
+	errWrongHash  = errors.New("what arrived is not the expected file, and was deleted")
+	errStalled    = errors.New("the server stopped answering")
+	errPastTheEnd = errors.New("the server's file is shorter than the part already here")
 )
-
-type hub struct {
-	address  string
-	patience time.Duration
-}
-
-func hubFromEnvironment() hub {
-	patience, err := time.ParseDuration(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT") + "s")
-	if err != nil || patience <= 0 {
-		patience = 5 * time.Minute // a mirror's first byte can take minutes
-	}
-	return hub{strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), patience}
-}
 
 // download puts a file at path only once its hash is right.
 func (h hub) download(ctx context.Context, folder string, file File, path string, progress func(received int64)) error {
@@ -49,7 +38,7 @@ func (h hub) download(ctx context.Context, folder string, file File, path string
 				furthest, fruitless = received, 0
 			}
 		})
-		if err == nil {
+		if err == nil || errors.Is(err, errPastTheEnd) {
 			var intact bool
 			if intact, err = file.isAt(partial); intact {
 				return os.Rename(partial, path)
@@ -61,13 +50,17 @@ func (h hub) download(ctx context.Context, folder string, file File, path string
 				return err
 			}
 		}
-		if _, onDisk := errors.AsType[*fs.PathError](err); onDisk || errors.Is(err, errRefused) || fruitless >= fruitlessTries {
+		pause := time.Duration(fruitless) * retryPause
+		if busy, is := errors.AsType[*busyError](err); is {
+			pause = max(pause, busy.wait)
+		}
+		if _, onDisk := errors.AsType[*fs.PathError](err); onDisk || errors.Is(err, errRefused) || fruitless >= fruitlessTries || pause > longestPause {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(time.Duration(fruitless) * retryPause):
+		case <-time.After(pause):
 		}
 	}
 }
@@ -90,7 +83,7 @@ func (h hub) complete(ctx context.Context, address, partial string, size int64, 
 	defer stall.Stop()
 	response, err := get(ctx, address, held)
 	if err != nil {
-		return false, cmp.Or(context.Cause(ctx), err)
+		return held > 0, cmp.Or(context.Cause(ctx), err)
 	}
 	defer func() { _ = response.Body.Close() }() // Nothing is lost with a body that was only read.
 	if response.StatusCode == http.StatusOK {    // the server ignored the range
@@ -111,28 +104,6 @@ func (h hub) complete(ctx context.Context, address, partial string, size int64, 
 		return held > 0, cmp.Or(context.Cause(ctx), fmt.Errorf("the transfer broke off: %w", err))
 	}
 	return held > 0, nil
-}
-
-func get(ctx context.Context, address string, from int64) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	if from > 0 {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
-	}
-	response, err := http.DefaultClient.Do(request)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%s could not be reached: %w", request.URL.Host, errors.Unwrap(err))
-	case response.StatusCode == http.StatusOK, response.StatusCode == http.StatusPartialContent:
-		return response, nil
-	case response.StatusCode >= http.StatusInternalServerError, response.StatusCode == http.StatusTooManyRequests:
-		err = fmt.Errorf("the server answered %s", response.Status)
-	default:
-		err = fmt.Errorf("%w, with %s", errRefused, response.Status)
-	}
-	return nil, errors.Join(err, response.Body.Close())
 }
 
 type writerFunc func([]byte)

@@ -83,6 +83,8 @@ func TestADownloadOutlastsABadServer(t *testing.T) {
 		"range ignored": {[]http.HandlerFunc{half(content[:4000], false), whole(content)}, []string{"", rest}},
 		"wrong start":   {[]http.HandlerFunc{half(content[1:4001], false), honest}, []string{"", rest, ""}},
 		"busy":          {[]http.HandlerFunc{status(http.StatusServiceUnavailable), honest}, []string{"", ""}},
+		"timed out":     {[]http.HandlerFunc{status(http.StatusRequestTimeout), honest}, []string{"", ""}},
+		"past the end":  {[]http.HandlerFunc{half(content[:4000], false), status(http.StatusRequestedRangeNotSatisfiable), honest}, []string{"", rest, ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store, ranges := newStore(t), serve(t, test.handlers...)
@@ -93,6 +95,18 @@ func TestADownloadOutlastsABadServer(t *testing.T) {
 				t.Errorf("asked for %q, and last reported %+v", ranges(), last)
 			}
 		})
+	}
+}
+
+func TestALongWaitThatTheServerAsksForIsSaid(t *testing.T) {
+	for header, value := range map[string]string{"Retry-After": "120", "RateLimit": `"resolvers";r=0;t=120`} {
+		ranges := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set(header, value)
+			w.WriteHeader(http.StatusTooManyRequests)
+		})
+		if err := newStore(t).Pull(t.Context(), listing()); err == nil || !strings.Contains(err.Error(), "a wait of 120 seconds") || len(ranges()) != 1 {
+			t.Errorf("%s: %v, after %d requests", header, err, len(ranges()))
+		}
 	}
 }
 
