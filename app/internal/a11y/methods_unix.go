@@ -105,7 +105,7 @@ func (p *Publisher) properties(m message) map[string]dbus.Variant {
 	}
 	p.mutex.Unlock()
 	for name, value := range map[string]any{
-		"Name": valid(n.Name), "Description": n.Key, "Parent": parent, "ChildCount": int32(len(n.Children)), "Locale": "en", "AccessibleId": "",
+		"Name": valid(n.Name), "Description": n.Key, "Parent": parent, "ChildCount": int32(len(n.Children)), "Locale": "en", "AccessibleId": "", "HelpText": "",
 		"ToolkitName": "Fyne", "Version": "2", "AtspiVersion": "2.1", "Id": int32(0),
 		"NActions": int32(1), "CharacterCount": int32(len(n.Text)), "CaretOffset": int32(n.Caret),
 		"CurrentValue": float64(n.Index), "MinimumValue": 0.0, "MaximumValue": float64(n.Count - 1), "MinimumIncrement": 1.0, "Text": valid(n.Value),
@@ -200,60 +200,4 @@ func (p *Publisher) action() map[string]any {
 		"GetName": says("click"), "GetLocalizedName": says("click"), "GetDescription": says(""), "GetKeyBinding": says(""),
 		"DoAction": func(m message, _ int32) (bool, fault) { return call(p.at(m).Press) },
 	}
-}
-
-func (p *Publisher) text() map[string]any {
-	piece := func(units ...unit) func(message, int32, uint32) (string, int32, int32, fault) {
-		return func(m message, offset int32, kind uint32) (string, int32, int32, fault) {
-			n := p.at(m)
-			start, end := n.span(int(offset), units[min(int(kind), len(units)-1)])
-			return valid(string(n.Text[start:end])), int32(start), int32(end), nil
-		}
-	}
-	extents := func(m message, start, end int32, coordinates uint32) (x, y, width, height int32, _ fault) { //nolint:unparam // D-Bus needs the fault.
-		n := p.at(m)
-		b := p.box(n.letterBox(int(start)).Union(n.letterBox(int(max(start, end-1)))), coordinates)
-		return b.X, b.Y, b.Width, b.Height, nil
-	}
-	plain := func(m message, _ int32) (map[string]string, int32, int32, fault) { //nolint:unparam // D-Bus needs the fault.
-		return map[string]string{}, 0, int32(len(p.at(m).Text)), nil
-	}
-	return map[string]any{
-		"GetTextAtOffset": piece(letter, word, word, paragraph, paragraph, line), "GetStringAtOffset": piece(letter, word, paragraph, line, paragraph),
-		"GetText": func(m message, start, end int32) (string, fault) {
-			text := p.at(m).Text
-			if end < 0 || int(end) > len(text) {
-				end = int32(len(text))
-			}
-			return valid(string(text[max(0, min(start, end)):end])), nil
-		},
-		"GetRangeExtents": extents,
-		"GetCharacterExtents": func(m message, offset int32, coordinates uint32) (x, y, width, height int32, _ fault) {
-			return extents(m, offset, offset, coordinates)
-		},
-		"SetCaretOffset": func(m message, offset int32) (bool, fault) {
-			move := p.at(m).MoveCaret
-			if move != nil {
-				move(int(offset))
-			}
-			return move != nil, nil
-		},
-		"GetAttributes": plain,
-		"GetAttributeRun": func(m message, offset int32, _ bool) (map[string]string, int32, int32, fault) {
-			return plain(m, offset)
-		},
-		"GetDefaultAttributes": func() (map[string]string, fault) { return nil, nil },
-		"GetNSelections":       func() (int32, fault) { return 0, nil },
-		"GetSelection":         func(int32) (int32, int32, fault) { return 0, 0, nil },
-	}
-}
-
-// letterBox is exact at the caret, which is what a magnifier follows. Elsewhere it takes a line's letters to be equally wide.
-func (n Node) letterBox(offset int) image.Rectangle {
-	if offset == n.Caret || len(n.Lines) == 0 {
-		return n.CaretBox
-	}
-	number, start, end := n.LineAt(offset)
-	box, count := n.Lines[number].Bounds, max(1, end-start)
-	return image.Rect(box.Min.X+box.Dx()*(offset-start)/count, box.Min.Y, box.Min.X+box.Dx()*(offset+1-start)/count, box.Max.Y)
 }
