@@ -81,6 +81,9 @@ var validName = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN _.-]{0,58}[\pL\pM\pN])?
 
 // CheckName returns an error for a name that no model can have.
 func CheckName(name string) error {
+	if validName.MatchString(name) && !filepath.IsLocal(name) {
+		return fmt.Errorf("%q cannot name a model, since Windows keeps that name for a device", name)
+	}
 	if !validName.MatchString(name) {
 		return fmt.Errorf("%q cannot name a model: use up to 60 letters and digits, with spaces, dots or hyphens between them", name)
 	}

@@ -75,10 +75,12 @@ windows() {
 	local top=$stage/Descry name=$PWD/dist/descry-$version-windows-amd64
 	mkdir "$top"
 	cp -r dist/windows/*.exe "$tools"/windows-runtime/*.dll "$tools/windows-helpers/helpers" README.md LICENSE docs "$top/"
+	cp "$tools/windows-resvg/resvg.exe" "$top/helpers/"
 	{
 		notices
 		section "Microsoft Visual C++ runtime" "$tools/windows-runtime/crt-licence.txt"
 		section "espeak-ng, Leptonica and Tesseract" "$tools/windows-helpers/licences.txt"
+		section "resvg and its crates" "$tools/windows-resvg/licences.txt"
 	} >"$top/NOTICES.txt"
 	rm -f "$name.zip"
 	(cd "$stage" && zip -qr "$name.zip" Descry)

@@ -15,6 +15,7 @@ reader_sha256=2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050
 llama_version=0.3.38
 llama_sha256=0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f
 crt_version=14.51.36247
+resvg_version=0.51.0
 lint_version=v2.15.0
 
 refreshed=
@@ -171,6 +172,20 @@ windows() {
 	once "$tools/windows-runtime-$runtime_version" unpack_windows_runtime
 	ln -sfn "windows-runtime-$runtime_version" "$tools/windows-runtime"
 	once "$tools/windows-helpers" "$root/app/packaging/windows-helpers.sh"
+	once "$tools/windows-resvg-$resvg_version" build_resvg
+	ln -sfn "windows-resvg-$resvg_version" "$tools/windows-resvg"
+}
+
+# Its own lock file pins what it is built from. A Cargo home of its own then holds just those licences.
+build_resvg() {
+	local target=x86_64-pc-windows-gnu
+	command -v rustup >/dev/null || { echo "The Windows packages need rustup, to build resvg." >&2 && false; }
+	echo "Building resvg for Windows, which takes a few minutes." >&2
+	rustup -q target add $target
+	CARGO_HOME=$PWD/cargo cargo install -q --locked --root built --target $target --config 'profile.release.strip=true' "resvg@$resvg_version"
+	mv built/bin/resvg.exe .
+	(cd cargo/registry/src/* && find . -maxdepth 2 -type f -iname 'licen[cs]e*' | sort | xargs tail -n +1) >licences.txt
+	rm -rf cargo built
 }
 
 # ONNX Runtime needs Microsoft's C++ runtime, which a new Windows lacks.

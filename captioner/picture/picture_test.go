@@ -186,3 +186,10 @@ func TestAnIndexPastThePaletteDoesNotPanic(t *testing.T) {
 		t.Errorf("the good pixel is %v", got)
 	}
 }
+
+func TestADrawingKeepsOnlyItsLinksToItself(t *testing.T) {
+	const own = `<use href="#a"/><image xlink:href='data:image/png;base64,AA=='/>`
+	if got := string(selfContained([]byte(own + `<image href = "other.png"/><image xlink:href='&name;'/>`))); got != own+`<image gone = "other.png"/><image xlink:gone='&name;'/>` {
+		t.Error(got)
+	}
+}

@@ -5,27 +5,48 @@ import (
 	"context"
 	"errors"
 	"image/png"
+	"io"
 	"os/exec"
+	"regexp"
 	"time"
 
 	"descry/models/helper"
 )
 
-// SVGProgram is librsvg's. No decoder in Go draws an SVG's text.
-const SVGProgram = "rsvg-convert"
-
 // patience is how long a drawing or a page may take. Either is a program, and may never end.
 const patience = 20 * time.Second
+
+// MaxDrawingBytes is far more than can be drawn in that time.
+const MaxDrawingBytes = 100_000_000
+
+// link gives a reference's name, and what shows that it is to a part of the drawing itself.
+var link = regexp.MustCompile(`(href)\s*=\s*["']\s*(#|data:)?`)
+
+// selfContained renames each reference to another file, in place. resvg would open any, and on Windows that may be on another machine.
+func selfContained(drawing []byte) []byte {
+	for _, at := range link.FindAllSubmatchIndex(drawing, -1) {
+		if at[4] < 0 {
+			copy(drawing[at[2]:], "gone")
+		}
+	}
+	return drawing
+}
 
 func openSVG(c content, page int) (*Picture, error) {
 	if err := checkPage(page, 1); err != nil {
 		return nil, err
 	}
+	if c.size > MaxDrawingBytes {
+		return nil, &Error{Cause: TooSlow}
+	}
+	drawing, err := io.ReadAll(c.reader())
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	// From standard input a drawing has no address, so librsvg lets it load no other file.
-	command := helper.Command(ctx, SVGProgram, "--width=1400", "--height=1400", "--keep-aspect-ratio")
-	command.Stdin = c.reader()
+	command := helper.Command(ctx, SVGProgram, svgOptions...)
+	command.Stdin = bytes.NewReader(selfContained(drawing))
 	drawn, err := command.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -5,14 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/url"
 	"os"
-	"path/filepath"
-	"slices"
-	"sort"
-	"strings"
-
-	"github.com/maruel/natural"
 
 	"descry/captioner/picture"
 )
@@ -48,27 +41,6 @@ func (s Source) Open(standardInput io.Reader) (*picture.Picture, error) {
 	return picture.Open(s.Path)
 }
 
-// IsWebAddress reports whether a path is really one.
-func IsWebAddress(path string) bool {
-	scheme, _, found := strings.Cut(strings.ToLower(path), ":")
-	return found && slices.Contains([]string{"http", "https", "ftp", "blob", "data"}, scheme)
-}
-
-// PathOf turns the address of a file on this machine into its path, and leaves all else as it is.
-func PathOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
-		return address
-	}
-	if parsed.Fragment != "" {
-		parsed.Path += "#" + parsed.Fragment
-	}
-	if below := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(below) != "" {
-		return filepath.FromSlash(below)
-	}
-	return filepath.FromSlash(parsed.Path)
-}
-
 func pagesOf(path string) []Source {
 	pages := make([]Source, picture.Pages(path))
 	for i := range pages {
@@ -83,7 +55,9 @@ func pagesOf(path string) []Source {
 // would count them. Hidden and unrelated files are left out, unless they are named themselves.
 func Expand(ctx context.Context, paths []string) (all []Source) {
 	for _, path := range paths {
-		all = append(all, expand(ctx, PathOf(path))...)
+		for _, match := range matches(PathOf(path)) {
+			all = append(all, expand(ctx, match)...)
+		}
 	}
 	return all
 }
@@ -101,41 +75,4 @@ func expand(ctx context.Context, path string) []Source {
 		return found
 	}
 	return []Source{{path, ErrNoPictures}}
-}
-
-type walk struct {
-	visited map[string]bool // links can loop
-}
-
-func (w *walk) below(ctx context.Context, dir string, depth int) (found []Source) {
-	resolved, err := filepath.EvalSymlinks(dir)
-	if err == nil {
-		resolved, err = filepath.Abs(resolved)
-	}
-	entries, readErr := os.ReadDir(dir)
-	switch {
-	case err != nil || readErr != nil:
-		return []Source{{dir, errors.Join(err, readErr)}}
-	case w.visited[resolved]:
-		return nil
-	case depth > MaxDepth:
-		return []Source{{dir, ErrTooDeep}}
-	case w.visited == nil:
-		w.visited = map[string]bool{}
-	}
-	w.visited[resolved] = true
-	sort.SliceStable(entries, func(a, b int) bool {
-		return natural.Less(strings.ToLower(entries[a].Name()), strings.ToLower(entries[b].Name()))
-	})
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		switch info, err := os.Stat(path); {
-		case ctx.Err() != nil, strings.HasPrefix(entry.Name(), "."):
-		case err == nil && info.IsDir():
-			found = append(found, w.below(ctx, path, depth+1)...)
-		case (err != nil || info.Mode().IsRegular()) && picture.MayBePicture(path):
-			found = append(found, pagesOf(path)...)
-		}
-	}
-	return found
 }

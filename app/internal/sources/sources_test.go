@@ -30,3 +30,17 @@ func TestAnEmptyFolderIsNotPassedOverInSilence(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestAFileAddressGivesItsPath(t *testing.T) {
+	host, err := os.Hostname()
+	modelstest.Must(t, err)
+	for address, want := range map[string]string{
+		"file:///a/%D0%BA%20b.jpg": "/a/к b.jpg", "FILE://localhost/a.jpg": "/a.jpg", "file:/a.jpg": "/a.jpg", "file://" + host + "/a.jpg": "/a.jpg",
+		"file:///100%.jpg": "/100%.jpg", "file:///what?.jpg": "/what?.jpg", "file:///a.pdf#page=2": "/a.pdf#page=2",
+		"file://elsewhere.invalid/a.jpg": "file://elsewhere.invalid/a.jpg", "a%20b.jpg": "a%20b.jpg",
+	} {
+		if got := PathOf(address); got != want {
+			t.Errorf("%s gives %q", address, got)
+		}
+	}
+}
