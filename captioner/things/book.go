@@ -4,29 +4,15 @@
 package things
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/unicode/norm"
-
-	"descry/models"
 )
-
-// FileName is the one file that holds every thing.
-const FileName = "things.json"
-
-const format = 1
 
 // The limits.
 const (
@@ -136,54 +122,4 @@ func (b *Book) Forget(name string) error {
 		b.Things = slices.DeleteFunc(b.Things, func(t Thing) bool { return t.Name == name })
 	}
 	return err
-}
-
-// Load reads the user's book, which is empty until something is taught.
-func Load(folders models.Folders) (*Book, error) { return Read(os.DirFS(folders.Data)) }
-
-// Read reads the book in a folder or a backup.
-func Read(folder fs.FS) (*Book, error) {
-	book := &Book{Format: format}
-	data, err := fs.ReadFile(folder, FileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return book, nil
-	} else if err == nil {
-		err = json.Unmarshal(data, book)
-	}
-	for _, thing := range book.Things {
-		_, badName := Tidy(thing.Name)
-		_, badNoun := Tidy(thing.Noun)
-		err = errors.Join(err, badName, badNoun)
-	}
-	if book.Format > format {
-		return &Book{}, fmt.Errorf("the list of taught things %w", models.ErrNewerFormat)
-	} else if err != nil {
-		return &Book{}, fmt.Errorf("the taught things in %s cannot be read: %w", FileName, err)
-	}
-	return book, nil
-}
-
-// Change alters the stored book. It changes nothing if that cannot be read, or if change fails.
-func Change(folders models.Folders, change func(*Book) error) (err error) {
-	if err := os.MkdirAll(folders.Data, 0o700); err != nil {
-		return err
-	}
-	path := filepath.Join(folders.Data, FileName)
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	book, err := Load(folders)
-	if err == nil {
-		err = change(book)
-	}
-	if err != nil {
-		return err
-	}
-	data, err := json.Marshal(book)
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
 }

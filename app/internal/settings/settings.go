@@ -2,7 +2,6 @@
 package settings
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,12 +9,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"descry/app/internal/savefile"
 	"descry/models"
+	"descry/models/lockfile"
 )
 
 const (
@@ -32,7 +31,7 @@ func Load(folders models.Folders) (Settings, error) {
 	} else if err != nil {
 		return loaded, fmt.Errorf("the settings cannot be read: %w", err)
 	}
-	if data, err = unicode.UTF8BOM.NewDecoder().Bytes(data); err == nil {
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
 		err = errors.Join(json.Unmarshal(data, &loaded), loaded.check())
 	}
 	var version struct{ Format int }
@@ -46,24 +45,13 @@ func Load(folders models.Folders) (Settings, error) {
 }
 
 // Change alters the stored settings. It changes nothing if they cannot be read.
-func Change(folders models.Folders, change func(*Settings)) (err error) {
-	if err := os.MkdirAll(folders.Config, 0o700); err != nil {
-		return err
-	}
-	path := filepath.Join(folders.Config, fileName)
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	stored, err := Load(folders)
-	if err != nil {
-		return err
-	}
-	change(&stored)
-	data, err := json.MarshalIndent(stored, "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(data))
+func Change(folders models.Folders, change func(*Settings)) error {
+	return lockfile.Replace(filepath.Join(folders.Config, fileName), func() ([]byte, error) {
+		stored, err := Load(folders)
+		if err != nil {
+			return nil, err
+		}
+		change(&stored)
+		return json.MarshalIndent(stored, "", "  ")
+	})
 }

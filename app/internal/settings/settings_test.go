@@ -5,18 +5,24 @@ import (
 	"reflect"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"descry/models"
 	"descry/models/modelstest"
 )
 
 func TestFormatOneOpensAndKeepsWhatIsNotChanged(t *testing.T) {
-	folders := models.FoldersIn(t.TempDir())
-	modelstest.Write(t, filepath.Join(folders.Config, "settings.json"), "\ufeff"+`{"format": 1, "model": "dogs", "voice": "espeak-ng", "rate": 2.5}`)
-	modelstest.Must(t, Change(folders, func(s *Settings) { s.Model = "cats" }))
-	want := Defaults()
-	want.Model, want.Voice, want.Rate = "cats", "espeak-ng", 2.5
-	if got, err := Load(folders); !reflect.DeepEqual(got, want) {
-		t.Errorf("%+v, %v", got, err)
+	for _, saved := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		folders := models.FoldersIn(t.TempDir())
+		text, err := saved.NewEncoder().String(`{"format": 1, "model": "dogs", "voice": "espeak-ng", "rate": 2.5}`)
+		modelstest.Write(t, filepath.Join(folders.Config, "settings.json"), text)
+		modelstest.Must(t, err, Change(folders, func(s *Settings) { s.Model = "cats" }))
+		want := Defaults()
+		want.Model, want.Voice, want.Rate = "cats", "espeak-ng", 2.5
+		if got, err := Load(folders); !reflect.DeepEqual(got, want) {
+			t.Errorf("%+v, %v", got, err)
+		}
 	}
 }
 
