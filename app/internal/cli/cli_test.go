@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/go-audio/wav"
+	"golang.org/x/text/encoding/unicode"
 
 	"descry/app/internal/narrator"
 	"descry/models"
@@ -159,6 +160,10 @@ func TestSayUsesESpeakUntilThereIsAVoice(t *testing.T) {
 	normal := secondsOf(t, sound)
 	if u.run(Done, "say", "--wav", sound, "--rate", "3", "A cat sits on a sofa."); normal < 1 || secondsOf(t, sound) > normal/2.5 {
 		t.Errorf("%v seconds, and %v at rate 3", normal, secondsOf(t, sound))
+	}
+	u.input, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("A cat sits on a sofa.\r\n")
+	if u.run(Done, "say", "--wav", sound, "-"); secondsOf(t, sound) != normal {
+		t.Errorf("%v seconds, and %v from Notepad's Unicode", normal, secondsOf(t, sound))
 	}
 	u.input = strings.Repeat("a", maxText+1)
 	_, said = u.run(Failed, "say", "--wav", sound, "-")

@@ -114,19 +114,23 @@ func (p *program) removeModel(ctx context.Context, args []string) error {
 
 func (p *program) useModel(ctx context.Context, args []string) error {
 	chosen := &models.Installed{Name: speech.ESpeakName, Role: models.Voice}
-	if speech.IsSystem(args[0]) && !speech.IsESpeak(args[0]) {
-		if _, err := speech.OpenVoice(p.store, args[0]); err != nil {
-			return err
-		}
-		chosen.Name = args[0]
-	} else if !speech.IsESpeak(args[0]) {
-		err := p.fetching(ctx, func() (err error) {
-			chosen, err = p.store.Find(args[0])
+	var err error
+	switch name := args[0]; {
+	case speech.IsESpeak(name):
+	case speech.IsDispatcher(name):
+		chosen.Name = name
+		_, err = speech.DispatcherVoices(ctx)
+	case speech.IsSystem(name):
+		chosen.Name = name
+		_, err = speech.OpenVoice(p.store, name)
+	default:
+		err = p.fetching(ctx, func() (err error) {
+			chosen, err = p.store.Find(name)
 			return err
 		})
-		if err != nil {
-			return err
-		}
+	}
+	if err != nil {
+		return err
 	}
 	if chosen.Role == models.Encoder {
 		return fmt.Errorf("%s is an encoder; give it to `descry train --encoder`", chosen.Name)
@@ -134,7 +138,7 @@ func (p *program) useModel(ctx context.Context, args []string) error {
 	if chosen.Role == models.Reader {
 		return fmt.Errorf("%s is a reader, and is used as soon as it is installed; --reader picks between several", chosen.Name)
 	}
-	err := p.changeSettings(ctx, func(s *settings.Settings) {
+	err = p.changeSettings(ctx, func(s *settings.Settings) {
 		if chosen.Role == models.Voice {
 			s.Voice = chosen.Name
 		} else {
@@ -160,7 +164,7 @@ func (p *program) importModel(ctx context.Context, name, dir string, replace boo
 	} else if err != nil {
 		return fmt.Errorf("the model in %s cannot be used: %w", dir, err)
 	}
-	if listing, listed := models.Listed(name); listed && listing.Role != found.Role || speech.IsSystem(name) {
+	if listing, listed := models.Listed(name); listed && listing.Role != found.Role || speech.IsSystem(name) || speech.IsDispatcher(name) {
 		return fmt.Errorf("the name %s is kept for another kind of model; choose another", name)
 	}
 	found.Name, found.Replace = name, replace

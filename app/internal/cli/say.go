@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"descry/app/internal/narrator"
 	"descry/app/internal/sources"
@@ -45,7 +47,7 @@ func (p *program) sayCommand() *cobra.Command {
 func (p *program) textOf(args []string) (string, error) {
 	text := strings.Join(args, " ")
 	if text == sources.StandardInput {
-		data, err := io.ReadAll(io.LimitReader(p.In, maxText+1))
+		data, err := io.ReadAll(io.LimitReader(transform.NewReader(p.In, unicode.BOMOverride(transform.Nop)), maxText+1))
 		if err != nil {
 			return "", err
 		}

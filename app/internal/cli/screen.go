@@ -110,7 +110,7 @@ func (c *capturing) tellOf(ctx context.Context, subject *narrator.Subject, say f
 	if c.read {
 		result, err = subject.Read(c.model, c.model.Look(subject.Picture.Image).Read(ctx), hear)
 	} else {
-		result, err = subject.Describe(ctx, c.model, c.request, hear)
+		result, err = c.describe(ctx, subject, hear)
 	}
 	if err != nil || !c.watch {
 		return result, err

@@ -100,6 +100,10 @@ func TestTheClipboardGivesAPictureFilesOrAReason(t *testing.T) {
 	r.hears("What is on the clipboard is a PNG picture that is cut off")
 	offer("image/jpeg", sample("coffee.jpg"))
 	r.hears("Clipboard.\n", "coffee")
+	d.run(program("descry"), "correct", sample("coffee.jpg"), "My morning espresso")
+	if said := d.result("screen", "--target", "clipboard").Speech; !strings.Contains(said, "My morning espresso.") {
+		t.Errorf("the console ignores a correction: %s", said)
+	}
 	cat := file("my cat #1.jpg", modelstest.Read(t, sample("cat.jpg")))
 	owner := offer("text/uri-list", file("list", (&url.URL{Scheme: "file", Path: cat}).String()+"\r\n"))
 	r.hears(" cat")
