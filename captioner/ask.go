@@ -55,7 +55,7 @@ func CheckQuestion(question string) error {
 		return errors.New("the question is empty")
 	}
 	if len(question) > MaxQuestion {
-		return fmt.Errorf("a question can have at most %d characters", MaxQuestion)
+		return fmt.Errorf("a question can have at most %d bytes, which is about 90 English words", MaxQuestion)
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ type Rules struct {
 }
 
 // Standard returns the thresholds that docs/figures.md measures.
-func Standard() Rules { return Rules{Keep: 0.8, Absent: 0.3, Sure: 0.47, Yes: 0.55, No: 0.5} }
+func Standard() Rules { return Rules{Keep: 0.8, Absent: 0.3, Sure: 0.47, Yes: 0.7, No: 0.65} }
 
 // Draft is a model's own sentence.
 type Draft struct {
