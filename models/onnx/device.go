@@ -66,7 +66,8 @@ func (d Device) appendTo(options *ort.SessionOptions) error {
 		if err != nil {
 			return err
 		}
-		if err = cuda.Update(map[string]string{"device_id": strconv.Itoa(d.Index)}); err == nil {
+		// By default it would time every convolution afresh for each width of text line, and round float32 products to 10 bits.
+		if err = cuda.Update(map[string]string{"device_id": strconv.Itoa(d.Index), "cudnn_conv_algo_search": "HEURISTIC", "use_tf32": "0"}); err == nil {
 			err = options.AppendExecutionProviderCUDA(cuda)
 		}
 		return errors.Join(err, cuda.Destroy())
