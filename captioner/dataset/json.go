@@ -13,24 +13,16 @@ import (
 	"descry/captioner/internal/textfile"
 )
 
-// id is a number or a string; 42 and "42" are the same.
-type id string
-
-func (i *id) UnmarshalJSON(data []byte) error {
-	*i = id(strings.Trim(string(data), `"`))
-	return nil
-}
-
 func isObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
 
 func readCOCO(text string) (entries []entry, err error) {
 	var file struct {
 		Images []struct {
-			ID       id
+			ID       textfile.ID
 			FileName string `json:"file_name"`
 		}
 		Annotations []struct {
-			ImageID id `json:"image_id"`
+			ImageID textfile.ID `json:"image_id"`
 			Caption *string
 		}
 	}
@@ -40,7 +32,7 @@ func readCOCO(text string) (entries []entry, err error) {
 	if err := textfile.Unmarshal(text, &file); err != nil {
 		return nil, err
 	}
-	names := map[id]string{}
+	names := map[textfile.ID]string{}
 	for _, image := range file.Images {
 		names[image.ID] = image.FileName
 	}

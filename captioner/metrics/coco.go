@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,25 +8,9 @@ import (
 	"descry/captioner/internal/textfile"
 )
 
-// imageID is written as a number or a string; 42 and "42" are one picture.
-type imageID string
-
-// UnmarshalJSON reads either form.
-func (id *imageID) UnmarshalJSON(data []byte) error {
-	var number json.Number
-	if json.Unmarshal(data, &number) == nil {
-		*id = imageID(number)
-		return nil
-	}
-	if err := json.Unmarshal(data, (*string)(id)); err != nil {
-		return fmt.Errorf("an image_id must be a number or a string: %w", err)
-	}
-	return nil
-}
-
 type annotation struct {
-	ImageID imageID `json:"image_id"`
-	Caption *string `json:"caption"`
+	ImageID textfile.ID `json:"image_id"`
+	Caption *string     `json:"caption"`
 }
 
 // captionFile is a file in either of COCO's layouts.
@@ -53,12 +36,12 @@ func ReadItems(candidatesPath, referencesPath string) ([]Item, error) {
 			candidatesPath, referencesPath)
 	}
 
-	byImage := make(map[imageID][]string)
+	byImage := make(map[textfile.ID][]string)
 	for _, reference := range references.annotations {
 		byImage[reference.ImageID] = append(byImage[reference.ImageID], *reference.Caption)
 	}
 	items := make([]Item, len(candidates.annotations))
-	seen := make(map[imageID]int)
+	seen := make(map[textfile.ID]int)
 	for i, candidate := range candidates.annotations {
 		id := candidate.ImageID
 		if first, repeated := seen[id]; repeated {

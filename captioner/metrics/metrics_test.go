@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"descry/captioner/internal/textfile"
 	"descry/models/modelstest"
 )
 
@@ -43,7 +44,7 @@ func TestRawCOCOCaptionsScoreAsInPycocoevalcap(t *testing.T) {
 		t.Fatal(err)
 	}
 	var items []Item
-	position := make(map[imageID]int)
+	position := make(map[textfile.ID]int)
 	for _, entry := range file.annotations {
 		if i, seen := position[entry.ImageID]; seen {
 			items[i].References = append(items[i].References, *entry.Caption)

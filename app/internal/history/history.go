@@ -6,13 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"descry/app/internal/savefile"
 	"descry/models"
@@ -23,42 +21,6 @@ const format = 1
 // header is the file's first line. Each other line is an entry.
 type header struct {
 	Format int `json:"format"`
-}
-
-// Entry is one result.
-type Entry struct {
-	Time time.Time `json:"time"`
-	// Name is a file's, or what was captured.
-	Name string `json:"name"`
-	File File   `json:"file,omitempty"`
-	// Taken is by the camera's clock.
-	Taken time.Time `json:"taken,omitzero"`
-	Text  string    `json:"text"`
-	// Batch is the ID of the folder's job that made it.
-	Batch int64 `json:"batch,omitempty"`
-
-	stored bool
-	folded string
-}
-
-// File is a path that is stored as a file address, since a name need not be valid text.
-type File string
-
-// MarshalText implements encoding.TextMarshaler.
-func (f File) MarshalText() ([]byte, error) {
-	return []byte((&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(string(f)), "/")}).String()), nil
-}
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (f *File) UnmarshalText(text []byte) error {
-	address, err := url.Parse(string(text))
-	if err != nil {
-		return err
-	}
-	if *f = File(filepath.FromSlash(address.Path)); len(*f) > 1 && filepath.VolumeName(string(*f)[1:]) != "" {
-		*f = (*f)[1:]
-	}
-	return nil
 }
 
 // Store is the history. It is safe for concurrent use, within the one running copy.

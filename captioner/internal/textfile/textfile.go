@@ -45,3 +45,14 @@ func Unmarshal(text string, into any) error {
 	}
 	return err
 }
+
+// ID is written in JSON as a number or a string: 42 and "42" are the same.
+type ID string
+
+// UnmarshalJSON reads either form.
+func (id *ID) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*json.Number)(id)) != nil && json.Unmarshal(data, (*string)(id)) != nil {
+		return errors.New("an id must be a number or a string")
+	}
+	return nil
+}
