@@ -72,7 +72,7 @@ func identify(c content) (format, error) {
 		return format{}, err
 	}
 	for kind := detected; kind != nil; kind = kind.Parent() { // an animated PNG is a PNG
-		if known, found := formats[kind.String()]; found && c.size > MaxBytes {
+		if known, found := formats[kind.String()]; found && c.size > MostBytes(known.name) {
 			return format{}, &Error{Cause: TooManyBytes, Format: known.name}
 		} else if found {
 			return known, nil

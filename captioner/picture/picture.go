@@ -21,6 +21,14 @@ const (
 	MaxPages  = 2000
 )
 
+// MostBytes is MaxBytes, but less for an SVG, which is read whole and takes many times its size to draw.
+func MostBytes(format string) int64 {
+	if format == "SVG" {
+		return MaxBytes / 5
+	}
+	return MaxBytes
+}
+
 // Picture is upright and opaque.
 type Picture struct {
 	// Image is shrunk if the picture is very large.

@@ -16,9 +16,6 @@ import (
 // patience is how long a drawing or a page may take. Either is a program, and may never end.
 const patience = 20 * time.Second
 
-// MaxDrawingBytes is far more than can be drawn in that time.
-const MaxDrawingBytes = 100_000_000
-
 // link gives a reference's name, and what shows that it is to a part of the drawing itself.
 var link = regexp.MustCompile(`(href)\s*=\s*["']\s*(#|data:)?`)
 
@@ -35,9 +32,6 @@ func selfContained(drawing []byte) []byte {
 func openSVG(c content, page int) (*Picture, error) {
 	if err := checkPage(page, 1); err != nil {
 		return nil, err
-	}
-	if c.size > MaxDrawingBytes {
-		return nil, &Error{Cause: TooSlow}
 	}
 	drawing, err := io.ReadAll(c.reader())
 	if err != nil {

@@ -3,6 +3,8 @@
 package endtoend
 
 import (
+	"bytes"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"testing"
 
 	"descry/app/internal/release"
+	"descry/app/internal/screen"
 	"descry/models"
 	"descry/models/modelstest"
 )
@@ -80,6 +83,9 @@ func (w wine) quit(running *exec.Cmd) {
 func TestAcceptanceOfWindowsUnderWine(t *testing.T) {
 	w := newWine(t)
 	w.useTheConsole()
+	unzipped := wine{w.desktop, w.prefix, filepath.Join(t.TempDir(), "Descry")}
+	w.run("unzip", "-q", modelstest.Root("dist", "descry-"+release.Version+"-windows-amd64.zip"), "-d", filepath.Dir(unzipped.installed))
+	unzipped.says("coffee", "describe", onDrive(sample("coffee.jpg")))
 	nvda := w.listen("nvda")
 	nvda.hears("listening")
 	w.useTheWindow(nvda)
@@ -111,6 +117,11 @@ func (w wine) useTheConsole() {
 		w.Errorf("there were %v seconds of sound", seconds)
 	}
 	w.says("close-up of a cat", "read", onDrive(modelstest.Root("docs", "window.jpg")))
+	// Wine's own fonts are not in its Fonts folder, where resvg looks.
+	w.run("cp", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", filepath.Join(w.prefix, "drive_c", "windows", "Fonts"))
+	drawing := modelstest.Write(w, filepath.Join(w.TempDir(), "Sign [1].SVG"),
+		`<svg xmlns="http://www.w3.org/2000/svg" width="400" height="200"><text x="40" y="110" font-family="DejaVu Sans" font-size="28">Closed on Mondays</text></svg>`)
+	w.says("Closed on Mondays", "read", onDrive(filepath.Dir(drawing))+`\sign [*.svg`)
 	w.says("Descry starts at login", "autostart", "on")
 	if value := w.run("wine", "reg", "query", `HKCU\Software\Microsoft\Windows\CurrentVersion\Run`); !strings.Contains(value, `descry-desktop.exe" --background`) {
 		w.Error(value)
@@ -134,7 +145,26 @@ func (w wine) useTheWindow(nvda *listener) {
 	w.enter(w.window("Open pictures", "0"), onDrive(sample("coffee.jpg")))
 	nvda.hears("coffee")
 	w.says("NVDA is running", "doctor")
+	w.useThePanel(window, nvda)
 	w.quit(running)
+}
+
+func (w wine) useThePanel(window string, nvda *listener) {
+	w.press(window, "ctrl+4", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "space", "ctrl+1")
+	foot := func() []byte {
+		shot, err := screen.Capture(w.Context(), screen.Target{Kind: screen.Rectangle, Area: image.Rect(1100, 780, 1280, 800)}, nil)
+		modelstest.Must(w, err)
+		return shot.Pixels.Pix
+	}
+	bare := foot()
+	w.press(window, "ctrl+shift+super+t")
+	nvda.hears("Descry desktop.")
+	w.await("the panel", func() bool { return !bytes.Equal(foot(), bare) })
+	if w.active() != window {
+		w.Error("the panel took the focus")
+	}
+	w.says("", "send", "stop")
+	w.await("the panel to go", func() bool { return bytes.Equal(foot(), bare) })
 }
 
 // useTheKeys needs one of Wine's own windows in front, since it sees keys nowhere else.

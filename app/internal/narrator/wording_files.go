@@ -77,7 +77,7 @@ func fault(err error) string {
 			picture.Locked:       tr("is locked with a password; open it in another program, and describe that window"),
 			picture.TooSlow:      tr("takes too long to draw"),
 			picture.NoProgram:    tr("is an SVG drawing, which needs the program %s; install %s", picture.SVGProgram, platformed("librsvg", "Descry again")),
-			picture.TooManyBytes: tr("is larger than the limit of %s", Size(picture.MaxBytes)),
+			picture.TooManyBytes: tr("is larger than the limit of %s", Size(picture.MostBytes(found.Format))),
 			picture.TooManyPixels: tr("is too large: it claims %d by %d pixels, and the limit is %d million, or %d on a side",
 				found.Width, found.Height, picture.MaxPixels/1_000_000, picture.MaxSide),
 		}[found.Cause]
