@@ -3,7 +3,6 @@ package corrections
 import (
 	"errors"
 	"image/color"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -38,7 +37,7 @@ func TestTheLastCorrectionOfEachPictureIsFoundAndIsWhatTrainingReads(t *testing.
 			}
 		}
 		modelstest.Must(t, store.Delete(list...))
-		if left, _ := os.ReadDir(store.Dir()); len(left) != 1 {
+		if left, _ := filepath.Glob(filepath.Join(store.Dir(), "*.jpg")); left != nil {
 			r.Fatal(left)
 		}
 	})
