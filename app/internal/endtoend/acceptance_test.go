@@ -64,3 +64,14 @@ func TestAcceptanceOfAKillWhileExporting(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestAcceptanceOfAPagesScreenshotInAViewer(t *testing.T) {
+	d := newDesktop(t, allModels...)
+	r, capture := d.startResident(), filepath.Join(t.TempDir(), "page.png")
+	browser, _ := d.browse("")
+	d.findsThePhotos(capture)
+	modelstest.Must(t, browser.Cancel())
+	d.show(capture)
+	d.findsThePhotos(filepath.Join(t.TempDir(), "viewer.png"))
+	r.stepsThroughThePhotos("Feh")
+}

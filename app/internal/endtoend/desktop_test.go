@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"descry/app/internal/narrator"
+	"descry/app/internal/settings"
+	"descry/models"
 	"descry/models/modelstest"
 )
 
@@ -39,6 +41,12 @@ func newDesktop(t testing.TB, installed ...string) desktop {
 	// The machine's own bus is left alone, and a test can stand in for logind.
 	t.Setenv("DBUS_SYSTEM_BUS_ADDRESS", os.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	return desktop{t}
+}
+
+// hurry is for a test that waits for speech to end.
+func (d desktop) hurry() {
+	d.Helper()
+	modelstest.Must(d, settings.Change(models.UserFolders(), func(s *settings.Settings) { s.Rate = 2 }))
 }
 
 func program(name string) string { return modelstest.Root("bin", name) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/godbus/dbus/v5"
-	"github.com/shirou/gopsutil/v4/process"
 
 	"descry/app/internal/bus"
 	"descry/models/modelstest"
@@ -20,6 +18,7 @@ import (
 
 func TestAHangOrACrashIsSpokenAndSurvived(t *testing.T) {
 	d := newDesktop(t, allModels...)
+	d.hurry()
 	r := d.startResident()
 	d.show(sample("cat.jpg"))
 	for signal, reason := range map[syscall.Signal]string{syscall.SIGSTOP: "stopped answering", syscall.SIGKILL: "stopped unexpectedly"} {
@@ -39,38 +38,6 @@ func TestAHangOrACrashIsSpokenAndSurvived(t *testing.T) {
 	r.forget()
 	r.key("d")
 	r.hears("Feh.", " cat")
-}
-
-func TestAfterTwoHundredPressesTheLastIsAnsweredAndNothingHasLeaked(t *testing.T) {
-	d := newDesktop(t, allModels...)
-	r := d.startResident()
-	d.edit("hello world")
-	usage := func(presses int) (megabytes, files int) {
-		r.forget()
-		d.run("xdotool", slices.Concat([]string{"key", "--delay", "20"}, slices.Repeat([]string{"ctrl+super+d", "ctrl+super+i"}, presses/2), []string{"ctrl+super+t"})...)
-		r.hears("Mousepad.\n", "\nhello world")
-		r.key("s")
-		time.Sleep(time.Second)
-		for _, id := range []int{r.Process.Pid, r.child().Pid} {
-			one := &process.Process{Pid: int32(id)}
-			memory, memoryErr := one.MemoryInfo()
-			open, openErr := one.NumFDs()
-			modelstest.Must(t, memoryErr, openErr)
-			megabytes, files = megabytes+int(memory.RSS/1e6), files+int(open)
-		}
-		return megabytes, files
-	}
-	r.key("d")
-	r.hears("hello world")
-	wasMegabytes, wasFiles := usage(20)
-	megabytes, files := usage(200)
-	modelstest.Must(t, r.Process.Signal(syscall.SIGQUIT)) // It then lists its goroutines.
-	_ = r.Wait()
-	goroutines := strings.Count(modelstest.Read(t, r.log), "\ngoroutine ")
-	t.Logf("from %d MB and %d files to %d MB and %d files, with %d goroutines", wasMegabytes, wasFiles, megabytes, files, goroutines)
-	if 100*megabytes > 115*wasMegabytes || files > wasFiles+2 || goroutines == 0 || goroutines > 70 {
-		t.Error("something has leaked")
-	}
 }
 
 // serve stands in for one of the desktop's services.

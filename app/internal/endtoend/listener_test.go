@@ -46,13 +46,13 @@ func (l *listener) hears(parts ...string) {
 	}
 }
 
-// overhear logs the text that goes to espeak-ng, which both of our own voices use.
+// overhear logs the text that goes to espeak-ng, which both of our own voices use, and has that speak quickly.
 func (d desktop) overhear() *listener {
 	d.Helper()
 	dir := d.TempDir()
 	espeak, err := exec.LookPath("espeak-ng")
 	log := modelstest.Write(d, filepath.Join(dir, "log"), "")
-	shim := modelstest.Write(d, filepath.Join(dir, "espeak-ng"), fmt.Sprintf("#!/bin/sh\ntee -a %q | %q \"$@\"\n", log, espeak))
+	shim := modelstest.Write(d, filepath.Join(dir, "espeak-ng"), fmt.Sprintf("#!/bin/sh\ntee -a %q | %q \"$@\" -s 450\n", log, espeak))
 	modelstest.Must(d, err, os.Chmod(shim, 0o700))
 	d.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	return &listener{desktop: d, log: log, pattern: regexp.MustCompile(`(.*)\n`)}

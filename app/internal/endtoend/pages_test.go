@@ -48,14 +48,15 @@ func (r running) stepsThroughThePhotos(program string) {
 	}
 }
 
-func TestThePicturesInAPageAreFoundInABrowserAndInAScreenshot(t *testing.T) {
+func TestThePicturesInABrowserAreFoundAndSteppedThrough(t *testing.T) {
 	d := newDesktop(t, allModels...)
 	r, capture := d.startResident(), filepath.Join(t.TempDir(), "page.png")
 	browser, dir := d.browse("")
 	found, corner := d.findsThePhotos(capture)
+	files := d.run(program("descry"), "describe", dir)
 	for i, photo := range photos {
-		if file := d.result("describe", filepath.Join(dir, photo.subject+".png")); file.Caption != found.Pictures[i].Caption {
-			t.Errorf("the file is %q, and in the page it is %q", file.Caption, found.Pictures[i].Caption)
+		if !strings.Contains(files, photo.subject+".png: "+found.Pictures[i].Caption) {
+			t.Errorf("in the page it is %q, and the files are:\n%s", found.Pictures[i].Caption, files)
 		}
 	}
 	r.stepsThroughThePhotos("Chromium")
@@ -70,11 +71,6 @@ func TestThePicturesInAPageAreFoundInABrowserAndInAScreenshot(t *testing.T) {
 	modelstest.Must(t, syscall.Kill(-browser.Process.Pid, syscall.SIGSTOP))
 	r.key("d")
 	r.hears("Chromium, 3 pictures. It is not answering", "rocket")
-	modelstest.Must(t, syscall.Kill(-browser.Process.Pid, syscall.SIGKILL))
-
-	d.show(capture)
-	d.findsThePhotos(filepath.Join(t.TempDir(), "viewer.png"))
-	r.stepsThroughThePhotos("Feh")
 }
 
 func TestAltTextAndWhatIsOffScreenAreToldApart(t *testing.T) {

@@ -54,6 +54,7 @@ func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
 
 func TestEscapeCutsSpeechShortAndControlQQuits(t *testing.T) {
 	d := newDesktop(t)
+	d.hurry()
 	speakers := d.record()
 	running := d.start(program("descry-desktop"))
 	window := d.window("Descry", "0")

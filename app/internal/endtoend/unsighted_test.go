@@ -120,6 +120,7 @@ func TestWithOrcaFromTheFirstRunToTheHistory(t *testing.T) {
 
 func TestWithNoScreenReaderFromTheFirstRunToTheHistory(t *testing.T) {
 	d := newDesktop(t, allModels...)
+	d.hurry()
 	stalled, resumedFrom := d.holdingHub()
 	ear, speakers := d.overhear(), d.record()
 	first := d.start(program("descry-desktop"))

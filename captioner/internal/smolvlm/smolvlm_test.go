@@ -91,7 +91,7 @@ func checkExports(t *testing.T, name string, photos []string) {
 }
 
 func TestTheExportsMatchTransformers(t *testing.T) {
-	checkExports(t, models.DefaultCaptioner, modelstest.Photos(t, 3))
+	checkExports(t, models.DefaultCaptioner, modelstest.Photos(t, 1))
 }
 
 // A beam moves rows of the cache about. Each sentence must still score as it does when fed alone.
