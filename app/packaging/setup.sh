@@ -15,7 +15,7 @@ reader_sha256=2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050
 llama_version=0.3.38
 llama_sha256=0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f
 crt_version=14.51.36247
-resvg_version=0.51.0
+resvg_version=0.50.0
 lint_version=v2.15.0
 
 refreshed=
