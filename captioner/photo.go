@@ -49,6 +49,9 @@ var speculation = regexp.MustCompile(`(?i)\b(might|may|could|possibly|probably|l
 func (s *Scene) giveDetails(ctx context.Context, request Request, give func(Part) bool) error {
 	const mostTokens, mostSentences = 110, 4
 	long, err := s.reply(ctx, "Describe this image in a few sentences.", mostTokens)
+	if err != nil {
+		return err
+	}
 	sentences := phrase.Sentences(long.Text, true)
 	if !long.Finished && len(sentences) > 0 {
 		sentences = sentences[:len(sentences)-1]
@@ -67,7 +70,7 @@ func (s *Scene) giveDetails(ctx context.Context, request Request, give func(Part
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 const anyText, likelyText = "Is there any readable text?", 0.7

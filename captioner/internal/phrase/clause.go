@@ -53,10 +53,10 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	word, last, next := at(i), at(i-1), at(i+1)
 	switch {
 	case words[i] == "," || listers[word]:
-		return !colours[last] || !colours[next], false
+		return !(colours[last] && colours[next]) && !describesNext(words, i), false
 	case word == "can": // a tin, unless a verb follows
 		return slices.Contains([]string{"be", "see", "also"}, next), false
-	case joiners[word] || links[word] && (i > 0 || word == "in"):
+	case joiners[word] || links[word] && (i > 0 || word == "in" || word == "there"):
 		return true, word == "is" || word == "are"
 	case places[word] && next == "of" || word == "of":
 		return clause.noun == nil && clause.lead != nil, false
@@ -65,6 +65,16 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	}
 	isVerb = looksLikeVerb(word, next, clause.noun != nil, hasVerb)
 	return isVerb, isVerb
+}
+
+// describesNext reports whether a comma or an "and" comes between adjectives of one noun: "a large, round, and shiny table".
+func describesNext(words []string, i int) bool {
+	start := i
+	for start > 0 && (qualities[bare(words[start-1])] || words[start-1] == ",") {
+		start--
+	}
+	return start > 0 && start < i && words[start] != "," && i+1 < len(words) && !determiners[bare(words[i+1])] && !links[bare(words[i+1])] &&
+		(determiners[bare(words[start-1])] || bare(words[start-1]) == "with")
 }
 
 func looksLikeVerb(word, next string, afterNoun, hasVerb bool) bool {

@@ -21,11 +21,14 @@ func things(sentence Sentence) (all []string) {
 
 func TestTheThingsInASentence(t *testing.T) {
 	for text, want := range map[string]string{
-		"A man riding a red and white bike in front of a building.": "man|red and white bike|building",
-		"A close-up of two cats sleeping in the living room":        "cats|living room",
-		"Woman holds plate of food, fork and knife":                 "woman|plate of food|fork|knife",
-		"A car parked on the side of the road in the background":    "car|road",
-		"Donuts are being made on a blue background":                "donuts|blue background",
+		"A man riding a red and white bike in front of a building.":      "man|red and white bike|building",
+		"A close-up of two cats sleeping in the living room":             "cats|living room",
+		"Woman holds plate of food, fork and knife":                      "woman|plate of food|fork|knife",
+		"A car parked on the side of the road in the background":         "car|road",
+		"Donuts are being made on a blue background":                     "donuts|blue background",
+		"There is a rocket in the sky":                                   "rocket|sky",
+		"A cat with large, round, and bright eyes, slightly to the left": "cat|large round and bright eyes",
+		"A room with things such as a small, round mirror":               "room|things|small round mirror",
 	} {
 		if got := strings.Join(things(Parse(text)), "|"); got != want {
 			t.Errorf("%q names %q, want %q", text, got, want)
@@ -41,6 +44,7 @@ func TestDroppingAThingLeavesASentence(t *testing.T) {
 		{"A man in a hat is riding a horse", "hat", "A man is riding a horse"},
 		{"A cat and a dog on a bed", "cat", "a dog on a bed"},
 		{"A cat on a bed", "cat", ""},
+		{"There is a cat and a dog", "cat", "There is a dog"},
 		{"A hall with a door at the end and a man", "end", "A hall with a door and a man"},
 	} {
 		sentence := Parse(test[0])

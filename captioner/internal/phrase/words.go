@@ -23,13 +23,14 @@ var (
 	links   = setOf(`about above across after against along alongside amid amidst among around at atop before behind below beneath beside
 		between beyond by close down during for from in inside into like near nearby next off on onto out outside over past through
 		to together toward towards under underneath up upon with within without away outdoors indoors full
-		that which who is are was were be been being has have had does do did there here we see also not very
+		that which who is are was were be been being has have had does do did there here we see also not very such slightly
 		made seen shown held laid built hung worn stuck put`)
 	// places come before "of" in a phrase that says where.
 	places      = setOf("front top back side middle edge center centre end corner bottom left right")
 	determiners = setOf(`a an the this these those some any several many various multiple other another each every his her its their my your our
 		one two three four five six seven eight nine ten few`)
-	colours = setOf("red orange yellow green blue purple pink brown black white grey gray silver gold tan beige")
+	colours   = setOf("red orange yellow green blue purple pink brown black white grey gray silver gold tan beige")
+	qualities = setOf("large small big tall short long wide narrow round rectangular smooth shiny")
 	// unseen words name nothing that could be absent.
 	unseen = setOf(`it them him he she they itself something image picture photo photograph view scene shot closeup close-up background foreground
 		distance air midair mid-air day daytime night dusk sunset time camera display front top back side middle center centre left right
