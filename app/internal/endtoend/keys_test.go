@@ -29,9 +29,7 @@ func TestAnEditorIsReadAndReviewedByKeys(t *testing.T) {
 
 	r.key("v")
 	d.await("the review", func() bool { return d.active() != editor && d.active() != "" })
-	if copied := d.copied(d.active()); !strings.HasPrefix(copied, said) {
-		t.Errorf("copied %q", copied)
-	}
+	d.await("the copy", func() bool { return strings.HasPrefix(d.copied(d.active()), said) })
 	d.run("xdotool", "key", "Escape")
 	d.await("the focus to go back", func() bool { return d.active() == editor })
 

@@ -53,7 +53,7 @@ func TestThePicturesInABrowserAreFoundAndSteppedThrough(t *testing.T) {
 	r, capture := d.startResident(), filepath.Join(t.TempDir(), "page.png")
 	browser, dir := d.browse("")
 	found, corner := d.findsThePhotos(capture)
-	files := d.run(program("descry"), "describe", dir)
+	files := strings.ReplaceAll(d.run(program("descry"), "describe", dir), "I'm not sure: ", "")
 	for i, photo := range photos {
 		if !strings.Contains(files, photo.subject+".png: "+found.Pictures[i].Caption) {
 			t.Errorf("in the page it is %q, and the files are:\n%s", found.Pictures[i].Caption, files)

@@ -37,9 +37,7 @@ func TestADroppedPictureIsSpokenAndTheKeysWork(t *testing.T) {
 	if _, seconds := speakers.utterance(); seconds < 1 {
 		t.Errorf("Repeat gave %v seconds of sound", seconds)
 	}
-	if caption := d.copied(window); !strings.Contains(caption, " cat") {
-		t.Errorf("the caption is %q", caption)
-	}
+	d.await("the caption", func() bool { return strings.Contains(d.copied(window), " cat") })
 
 	d.press(window, "ctrl+k")
 	d.run("xdotool", "type", "--delay", "50", "Is there a bus?")

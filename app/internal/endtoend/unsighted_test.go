@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -61,7 +62,8 @@ func (d desktop) journey(window string, ear *listener, felt ...*listener) {
 	d.press(window, "ctrl+l")
 	everywhere("Path of a picture or folder")
 	d.enter(window, sample("cat.jpg"))
-	everywhere("a cat")
+	caption := regexp.MustCompile(`\w[\w -]+ cat`).FindString(running{desktop: d}.hears(" cat")) // Its words vary with the CPU.
+	everywhere(caption)
 
 	d.press(window, "ctrl+k")
 	everywhere("Question about the picture")
@@ -83,7 +85,7 @@ func (d desktop) journey(window string, ear *listener, felt ...*listener) {
 	d.enter(window, "cat")
 	everywhere("Is there a bus")
 	d.press(window, "Down")
-	everywhere("a cat")
+	everywhere(caption)
 	d.press(window, "F1")
 	everywhere("You are in the History view")
 }

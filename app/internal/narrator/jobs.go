@@ -26,6 +26,8 @@ type viewed struct {
 	spots, chosen int
 	// marks has the picture that each passage of the last result was about.
 	marks []int
+	// stepping is the job that describes the chosen one.
+	stepping context.Context
 	// offered is the correction that the user has been asked about keeping.
 	offered string
 }
@@ -194,14 +196,17 @@ func (n *Narrator) Step(pictures int) {
 		}
 		to := max(1, from+pictures)
 		if to == seen.chosen || from > 0 && to > seen.spots {
-			n.cancelJob()
-			n.Announce(noPicture(pictures > 0))
+			if seen.stepping != n.job || n.job.Err() != nil { // One press too many must not lose the picture that is on its way.
+				n.cancelJob()
+				n.Announce(noPicture(pictures > 0))
+			}
 			return
 		}
 		if seen.spots > 0 {
 			seen.chosen = to
 		}
 		n.start(func(ctx context.Context) { n.tell(ctx, seen, order{Verb: step, Spot: to}) })
+		seen.stepping = n.job
 	})
 }
 

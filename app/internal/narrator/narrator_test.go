@@ -112,6 +112,27 @@ func TestTheLastPictureCanBeReadAndAskedAbout(t *testing.T) {
 	heard.next("Departs 10:35")
 }
 
+func TestAStepTooManyDoesNotLoseThePicture(t *testing.T) {
+	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader))
+	heard.next(ready)
+	n.Describe([]string{modelstest.Bill(t).Paste(image.Rect(60, 400, 420, 670), "cat.jpg").Save("letter.png")})
+	for !strings.Contains(heard.next(""), "Northern Water") {
+	}
+	n.working.Wait()
+	n.Stop()
+	n.Step(-1)
+	n.Step(-1)
+	for said := ""; !strings.Contains(said, " cat"); {
+		if said = heard.next(""); said == noPicture(false) {
+			t.Fatal(said)
+		}
+	}
+	n.working.Wait()
+	n.Step(-1)
+	for heard.next("") != noPicture(false) {
+	}
+}
+
 func TestCaptionsDoNotWaitForTheSorterAndSaySo(t *testing.T) {
 	asked, release := make(chan struct{}, 1), make(chan struct{})
 	hub := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
