@@ -4,13 +4,17 @@ package cli
 
 import (
 	"encoding/json"
+	"image"
 	"math"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/disintegration/imaging"
+
 	"descry/app/internal/narrator"
+	"descry/captioner/picture"
 	"descry/models"
 	"descry/models/modelstest"
 )
@@ -80,4 +84,17 @@ func TestAcceptanceOfTheExportsOwnPythonProgram(t *testing.T) {
 			t.Errorf("%s: %s%v", architecture, out, err)
 		}
 	}
+}
+
+func TestAcceptanceOfAPanoramaInParts(t *testing.T) {
+	panorama, path := imaging.New(1800, 400, image.Black), filepath.Join(t.TempDir(), "wide.png")
+	for i, name := range []string{"cat.jpg", "coffee.jpg", "rocket.jpg"} {
+		photo, err := picture.Open(sample(name))
+		modelstest.Must(t, err)
+		panorama = imaging.Paste(panorama, imaging.Fill(photo.Image, 600, 400, imaging.Center, imaging.Box), image.Pt(600*i, 0))
+	}
+	u := newUser(t, models.DefaultCaptioner, models.Sorter)
+	modelstest.Must(t, imaging.Save(panorama, path))
+	out, _ := u.run(Done, "describe", path)
+	u.hears(out, "A wide picture, in 3 parts from the left.", " cat", "Part 2.", "cup", "Part 3.", "rocket")
 }

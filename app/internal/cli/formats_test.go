@@ -67,19 +67,6 @@ func TestAPDFIsReadPageByPageFromItsOwnTextWhereThatIsTrue(t *testing.T) {
 	u.hears(said, "page 4 is past the last page, which is 3.", "That is a web address", "Copy Image", "cut.pdf is a PDF that is cut off or damaged.")
 }
 
-func TestAPanoramaIsDescribedInParts(t *testing.T) {
-	panorama, path := imaging.New(1800, 400, image.Black), filepath.Join(t.TempDir(), "wide.png")
-	for i, name := range []string{"cat.jpg", "coffee.jpg", "rocket.jpg"} {
-		photo, err := picture.Open(sample(name))
-		modelstest.Must(t, err)
-		panorama = imaging.Paste(panorama, imaging.Fill(photo.Image, 600, 400, imaging.Center, imaging.Box), image.Pt(600*i, 0))
-	}
-	u := newUser(t, models.DefaultCaptioner, models.Sorter)
-	modelstest.Must(t, imaging.Save(panorama, path))
-	out, _ := u.run(Done, "describe", path)
-	u.hears(out, "A wide picture, in 3 parts from the left.", " cat", "Part 2.", "cup", "Part 3.", "rocket")
-}
-
 func TestAFolderKeepsItsOrderWhenPicturesAreDescribedSideBySide(t *testing.T) {
 	u, dir := newUser(t, models.DefaultCaptioner), t.TempDir()
 	for i, name := range []string{"0.png", "1.jpg", "2.png", "3.png", "4.png", "5.png", "6.png"} {

@@ -75,3 +75,23 @@ func TestAcceptanceOfAPagesScreenshotInAViewer(t *testing.T) {
 	d.findsThePhotos(filepath.Join(t.TempDir(), "viewer.png"))
 	r.stepsThroughThePhotos("Feh")
 }
+
+func TestAcceptanceOfAltTextAndWhatIsOffScreen(t *testing.T) {
+	d := newDesktop(t, allModels...)
+	r := d.startResident()
+	// At this scale the page's pixels are not the screen's, and the third photo is cut by the window's edge.
+	d.browse(`<a href="#" style="left:20px;top:390px"><img src="cat.png" width="120" alt="Our mascot"></a>
+		<img src="rocket.png" style="top:3000px" alt="Launch day">`, "--force-device-scale-factor=1.25")
+	d.run("xdotool", "key", "Tab", "sleep", "1")
+	d.run(program("descry"), "send", "focus")
+	r.hears("Chromium.\n", "cat", "At the bottom left. Its author's text is: Our mascot.")
+	r.key("p")
+	r.hears("3 of 5: ", "rocket", "partly off screen")
+	r.key("n")
+	r.key("n")
+	r.hears("5 of 5: This picture is off screen.", "Its author's text is: Launch day.")
+	r.key("d")
+	if said := r.hears("Chromium, 5 pictures, 1 off screen.", "4: "); strings.Count(said, "author") > 1 || strings.Contains(said, "Launch") {
+		t.Error(said)
+	}
+}

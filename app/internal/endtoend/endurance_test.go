@@ -3,6 +3,8 @@
 package endtoend
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -44,4 +46,29 @@ func TestAcceptanceOfTwoHundredPressesWithNoLeak(t *testing.T) {
 	if 100*megabytes > 115*wasMegabytes || files > wasFiles+2 || goroutines == 0 || goroutines > 70 {
 		t.Error("something has leaked")
 	}
+}
+
+func TestAcceptanceOfWatchingSlides(t *testing.T) {
+	d := newDesktop(t, allModels...)
+	path := modelstest.NewPage(t, 800, 500).Write(60, 60, 48, "Quarterly results").Save("slide.png")
+	r, viewer, lines := d.startResident(), d.show(path), modelstest.Write(t, path+".txt", "")
+	terminal := d.start("sh", "-c", `exec "$0" screen --watch >"$1"`, program("descry"), lines)
+	r.key("w")
+	for i, slide := range []struct{ title, want string }{{"Quarterly results", "Quarterly"}, {"   Quarterly results", ""}, {"Next steps", "Next steps"}} {
+		modelstest.Must(t, os.Rename(modelstest.NewPage(t, 800, 500).Write(60, 60, 48, slide.title).Save(fmt.Sprint(i, ".png")), path))
+		if slide.want == "" { // The pixels have changed, and what is said of them has not.
+			time.Sleep(8 * time.Second)
+			continue
+		}
+		r.hears(slide.want)
+		d.await(slide.want, func() bool { return strings.Contains(modelstest.Read(t, lines), slide.want) })
+	}
+	d.run("xdotool", "windowclose", viewer)
+	if err := terminal.Wait(); err == nil || strings.Count(modelstest.Read(t, lines), "\n") != 2 {
+		t.Error(modelstest.Read(t, lines), err)
+	}
+}
+
+func TestAcceptanceOfAHang(t *testing.T) {
+	newDesktop(t, allModels...).survives(syscall.SIGSTOP, "stopped answering")
 }

@@ -1,8 +1,6 @@
 package endtoend
 
 import (
-	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 	"sync/atomic"
@@ -16,28 +14,29 @@ import (
 	"descry/models/modelstest"
 )
 
-func TestAHangOrACrashIsSpokenAndSurvived(t *testing.T) {
-	d := newDesktop(t, allModels...)
+// survives sends a signal to the process that runs the models, while that is at work.
+func (d desktop) survives(signal syscall.Signal, reason string) {
+	d.Helper()
 	d.hurry()
 	r := d.startResident()
 	d.show(sample("cat.jpg"))
-	for signal, reason := range map[syscall.Signal]string{syscall.SIGSTOP: "stopped answering", syscall.SIGKILL: "stopped unexpectedly"} {
-		r.forget()
-		r.key("d")
-		r.hears("Feh.", " cat")
-		speakers, child := d.record(), r.child()
-		r.key("m") // which takes some seconds
-		time.Sleep(300 * time.Millisecond)
-		modelstest.Must(t, child.Signal(signal))
-		r.hears(reason)
-		speakers.skip()
-		if _, seconds := speakers.utterance(); seconds < 1 {
-			t.Errorf("%s was not spoken", reason)
-		}
-	}
-	r.forget()
 	r.key("d")
 	r.hears("Feh.", " cat")
+	speakers, child := d.record(), r.child()
+	r.key("m") // which takes some seconds
+	time.Sleep(300 * time.Millisecond)
+	modelstest.Must(d, child.Signal(signal))
+	r.hears(reason)
+	speakers.skip()
+	if _, seconds := speakers.utterance(); seconds < 1 {
+		d.Errorf("%s was not spoken", reason)
+	}
+	r.key("d")
+	r.hears("Feh.", " cat")
+}
+
+func TestACrashIsSpokenAndSurvived(t *testing.T) {
+	newDesktop(t, allModels...).survives(syscall.SIGKILL, "stopped unexpectedly")
 }
 
 // serve stands in for one of the desktop's services.
@@ -82,26 +81,5 @@ func TestLockingTheSessionStopsSpeechAndCapture(t *testing.T) {
 			t.Errorf("%s, %v", said, err)
 		}
 		modelstest.Must(t, lock(false))
-	}
-}
-
-func TestWatchingDescribesEachNewSlideOnce(t *testing.T) {
-	d := newDesktop(t, allModels...)
-	path := modelstest.NewPage(t, 800, 500).Write(60, 60, 48, "Quarterly results").Save("slide.png")
-	r, viewer, lines := d.startResident(), d.show(path), modelstest.Write(t, path+".txt", "")
-	terminal := d.start("sh", "-c", `exec "$0" screen --watch >"$1"`, program("descry"), lines)
-	r.key("w")
-	for i, slide := range []struct{ title, want string }{{"Quarterly results", "Quarterly"}, {"   Quarterly results", ""}, {"Next steps", "Next steps"}} {
-		modelstest.Must(t, os.Rename(modelstest.NewPage(t, 800, 500).Write(60, 60, 48, slide.title).Save(fmt.Sprint(i, ".png")), path))
-		if slide.want == "" { // The pixels have changed, and what is said of them has not.
-			time.Sleep(8 * time.Second)
-			continue
-		}
-		r.hears(slide.want)
-		d.await(slide.want, func() bool { return strings.Contains(modelstest.Read(t, lines), slide.want) })
-	}
-	d.run("xdotool", "windowclose", viewer)
-	if err := terminal.Wait(); err == nil || strings.Count(modelstest.Read(t, lines), "\n") != 2 {
-		t.Error(modelstest.Read(t, lines), err)
 	}
 }
