@@ -62,6 +62,15 @@ func joined(lines ...Line) string {
 	return strings.Join(texts, " ")
 }
 
+func checkDetails(t *testing.T, scene *Scene) {
+	t.Helper()
+	// The wording, and so how much of it passes, varies with each CPU's rounding.
+	all, checked := described[Detail](t, scene, Request{Full: true, Unchecked: true}), described[Detail](t, scene, Request{Full: true})
+	if len(all) < 2 || len(checked) == 0 || !slices.Contains(all, checked[0]) || slices.ContainsFunc(checked, func(d Detail) bool { return speculation.MatchString(d.Text) }) {
+		t.Errorf("%+v, of %+v", checked, all)
+	}
+}
+
 func TestPhotos(t *testing.T) {
 	model, cat := open(t, models.Sorter, modelstest.Reader), modelstest.Sample(t, "cat.jpg")
 	scene := model.Look(cat)
@@ -72,13 +81,7 @@ func TestPhotos(t *testing.T) {
 			t.Errorf("%+v", got)
 		}
 	})
-	t.Run("get details on request", func(t *testing.T) {
-		// The wording, and so how much of it passes, varies with each CPU's rounding.
-		all, checked := described[Detail](t, scene, Request{Full: true, Unchecked: true}), described[Detail](t, scene, Request{Full: true})
-		if len(all) < 2 || len(checked) == 0 || !slices.Contains(all, checked[0]) || slices.ContainsFunc(checked, func(d Detail) bool { return speculation.MatchString(d.Text) }) {
-			t.Errorf("%+v, of %+v", checked, all)
-		}
-	})
+	t.Run("get details on request", func(t *testing.T) { checkDetails(t, scene) })
 	t.Run("take questions without being encoded again", func(t *testing.T) {
 		seen := scene.sight
 		for question, want := range map[string]Reply{

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -53,6 +54,16 @@ func (e ear) next(part string) string {
 			}
 		case <-time.After(5 * time.Minute):
 			e.Fatalf("silence, want %q", part)
+		}
+	}
+}
+
+// until passes over speech that has none of the parts.
+func (e ear) until(parts ...string) string {
+	e.Helper()
+	for {
+		if said := e.next(""); slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(said, part) }) {
+			return said
 		}
 	}
 }
@@ -116,21 +127,17 @@ func TestAStepTooManyDoesNotLoseThePicture(t *testing.T) {
 	n, heard := start(t, modelstest.Store(t, models.DefaultCaptioner, models.Sorter, modelstest.Reader))
 	heard.next(ready)
 	n.Describe([]string{modelstest.Bill(t).Paste(image.Rect(60, 400, 420, 670), "cat.jpg").Save("letter.png")})
-	for !strings.Contains(heard.next(""), "Northern Water") {
-	}
+	heard.until("Northern Water")
 	n.working.Wait()
 	n.Stop()
 	n.Step(-1)
 	n.Step(-1)
-	for said := ""; !strings.Contains(said, " cat"); {
-		if said = heard.next(""); said == noPicture(false) {
-			t.Fatal(said)
-		}
+	if said := heard.until(" cat", noPicture(false)); said == noPicture(false) {
+		t.Fatal(said)
 	}
 	n.working.Wait()
 	n.Step(-1)
-	for heard.next("") != noPicture(false) {
-	}
+	heard.until(noPicture(false))
 }
 
 func TestCaptionsDoNotWaitForTheSorterAndSaySo(t *testing.T) {

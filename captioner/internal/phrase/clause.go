@@ -53,10 +53,10 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	word, last, next := at(i), at(i-1), at(i+1)
 	switch {
 	case words[i] == "," || listers[word]:
-		return !(colours[last] && colours[next]) && !describesNext(words, i), false
+		return !betweenAdjectives(words, i, last, next), false
 	case word == "can": // a tin, unless a verb follows
 		return slices.Contains([]string{"be", "see", "also"}, next), false
-	case joiners[word] || links[word] && (i > 0 || word == "in" || word == "there"):
+	case joiners[word] || links[word] && (i > 0 || openers[word]):
 		return true, word == "is" || word == "are"
 	case places[word] && next == "of" || word == "of":
 		return clause.noun == nil && clause.lead != nil, false
@@ -67,13 +67,16 @@ func classify(words []string, i int, clause Clause, hasVerb bool) (leads, isVerb
 	return isVerb, isVerb
 }
 
-// describesNext reports whether a comma or an "and" comes between adjectives of one noun: "a large, round, and shiny table".
-func describesNext(words []string, i int) bool {
+// betweenAdjectives reports whether a comma or an "and" joins those of one noun: "a large, round, and shiny table".
+func betweenAdjectives(words []string, i int, last, next string) bool {
+	if colours[last] && colours[next] {
+		return true
+	}
 	start := i
 	for start > 0 && (qualities[bare(words[start-1])] || words[start-1] == ",") {
 		start--
 	}
-	return start > 0 && start < i && words[start] != "," && i+1 < len(words) && !determiners[bare(words[i+1])] && !links[bare(words[i+1])] &&
+	return start > 0 && start < i && words[start] != "," && i+1 < len(words) && !determiners[next] && !links[next] &&
 		(determiners[bare(words[start-1])] || bare(words[start-1]) == "with")
 }
 

@@ -25,6 +25,8 @@ var (
 		to together toward towards under underneath up upon with within without away outdoors indoors full
 		that which who is are was were be been being has have had does do did there here we see also not very such slightly
 		made seen shown held laid built hung worn stuck put`)
+	// openers are the links that may start a sentence.
+	openers = setOf("in there")
 	// places come before "of" in a phrase that says where.
 	places      = setOf("front top back side middle edge center centre end corner bottom left right")
 	determiners = setOf(`a an the this these those some any several many various multiple other another each every his her its their my your our
