@@ -96,7 +96,17 @@ func (p Page) prose() (prose Page) {
 // spelled finds a word, or two ideographs.
 var spelled = regexp.MustCompile(`\p{Han}{2}|\pL{2,}`)
 
-func isMenu(row ocr.Row) bool { return len(row) > 2 || strings.Count(row.Text(), "|") > 1 }
+func isMenu(row ocr.Row) bool {
+	return len(row) > 2 || strings.Count(row.Text(), "|") > 1 || isMenuBar(row)
+}
+
+var menuName = regexp.MustCompile(`\b(File|Edit|View|Search|Insert|Format|Go|History|Bookmarks|Tools|Options|Settings|Terminal|Tabs|Window|Help)\b`)
+
+// isMenuBar goes by the names, since some themes set them as close as the words of a sentence.
+func isMenuBar(row ocr.Row) bool {
+	names := len(menuName.FindAllString(row.Text(), -1))
+	return names >= 3 && 2*names >= wordsIn(row.Text())
+}
 
 // keep returns the page with only some of its cells.
 func (p Page) keep(wanted func(ocr.Cell) bool) (kept Page) {
@@ -186,6 +196,9 @@ func Wraps(row, next ocr.Row) bool {
 	const fullLine = 4
 	text := row.Text()
 	if len(row) != 1 || len(next) != 1 || wordsIn(text) < fullLine || strings.ContainsAny(text[len(text)-1:], ".!?:") || !near(row, next) {
+		return false
+	}
+	if isMenuBar(row) || isMenuBar(next) {
 		return false
 	}
 	initial, _ := utf8.DecodeRuneInString(next.Text())
