@@ -1,6 +1,7 @@
 package devicecheck
 
 import (
+	"strings"
 	"testing"
 
 	"descry/captioner/internal/graph"
@@ -21,7 +22,11 @@ func TestWebGPUAgreesWithTheCPUAndLeavesItOnlyShapes(t *testing.T) {
 }
 
 func TestTheGraphsForCUDAAgreeToo(t *testing.T) {
-	if finding, err := Small().Checks()[1].Compare(t.Context(), t.TempDir(), modelstest.SoftwareVulkan(t), graph.CUDA); err != nil || !finding.Passed() {
+	finding, err := Small().Checks()[1].Compare(t.Context(), t.TempDir(), modelstest.SoftwareVulkan(t), graph.CUDA)
+	if err != nil && strings.Contains(err.Error(), "requires f16") {
+		modelstest.Lack(t, "a Vulkan driver with half precision, which set-up installs where there is micromamba")
+	}
+	if err != nil || !finding.Passed() {
 		t.Errorf("%+v, %v", finding, err)
 	}
 }
